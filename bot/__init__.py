@@ -1,0 +1,1 @@
+"""The gradecut application: use-cases, wording, and the Discord and terminal front ends."""

@@ -1,0 +1,1 @@
+"""The use-cases, synchronous, shared by Discord and the terminal."""

@@ -1,0 +1,1 @@
+"""The terminal front end. Commands import what they need when run, so that --help is quick."""

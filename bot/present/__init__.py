@@ -1,0 +1,1 @@
+"""A result and a language in, a neutral report out. All user-facing text lives here."""

@@ -1,0 +1,1 @@
+"""Mathematics on frozen dataclasses: no I/O, words, clock or global random state."""

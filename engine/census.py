@@ -1,0 +1,86 @@
+"""With everyone's score known there is nothing to estimate, only rules to apply."""
+
+from bisect import bisect_left, bisect_right, insort
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from engine.evidence import Paper, Rank, Reading
+from engine.results import (
+    CURVE_POINTS,
+    Belief,
+    Curve,
+    Cut,
+    Estimate,
+    Floats,
+    Method,
+    Range,
+    Standing,
+    Update,
+    absolute_cuts,
+    ranked_standing,
+)
+from engine.textbook import normal_density
+
+SMOOTHING = 0.05  # the curve's kernel, as a share of the maximum
+
+
+@dataclass(frozen=True)
+class Census:
+    paper: Paper
+    scores: tuple[float, ...]  # everyone's, sorted
+
+    def including(self, own: Reading, instead_of: Reading | None = None) -> Self:
+        scores = list(self.scores)
+        if instead_of is not None:
+            scores.remove(instead_of.score)
+        insort(scores, own.score)
+        return replace(self, scores=tuple(scores))
+
+    @cached_property
+    def estimate(self) -> Estimate:
+        mean, sd = float(np.mean(self.scores)), float(np.std(self.scores))
+        known = Belief(mean, 0.0)
+        stages = Update(known, known, known)
+        count = len(self.scores)
+        return Estimate(
+            Method.EXACT, count, mean, Range.exactly(mean), sd, self._cuts(), self._curve(), stages
+        )
+
+    def rank(self, score: float) -> Rank:
+        """A score that nobody has takes the place of the next one down."""
+        size, up_to = len(self.scores), bisect_right(self.scores, score)
+        ties = up_to - bisect_left(self.scores, score)
+        return Rank(min(size - up_to + 1, size), max(ties, 1), size)
+
+    def standing(self, score: float) -> Standing:
+        at_or_below = bisect_left(self.scores, score) + bisect_right(self.scores, score)
+        top = Range.exactly(100 - 50 * at_or_below / len(self.scores))
+        return replace(ranked_standing(self.paper.scale, score, self.rank(score)), top_percent=top)
+
+    def quantiles(self, levels: Floats) -> Floats:
+        return np.quantile(self.scores, levels, method="inverted_cdf")[None]
+
+    def _cuts(self) -> tuple[Cut, ...]:
+        scale, size = self.paper.scale, len(self.scores)
+        if scale.is_absolute:
+            return absolute_cuts(scale)
+        values, ties = np.unique(self.scores, return_counts=True)
+        grades = scale.grade_of_rank(size - ties.cumsum() + 1, ties, size)
+        return tuple(
+            Cut(label, Range.exactly(float(values[grades == grade][0])) if grade in grades else None)
+            for grade, label in enumerate(scale.labels[:-1])
+        )
+
+    def _curve(self) -> Curve:
+        ceiling = self.paper.ceiling
+        at = np.linspace(0, ceiling, CURVE_POINTS)
+        counts, edges = np.histogram(self.scores, 4 * CURVE_POINTS, (0, ceiling))
+        middles = (edges[:-1] + edges[1:]) / 2
+        # Mirrored at both ends, so that no share of the class leaks past them.
+        mirrored = np.concatenate([-middles, middles, 2 * ceiling - middles])
+        kernels = normal_density(at[:, None], mirrored, SMOOTHING * self.paper.max_score)
+        density = kernels @ np.tile(counts, 3) / len(self.scores)
+        return Curve(at, density, density, density)

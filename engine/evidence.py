@@ -1,0 +1,116 @@
+"""What a model is told about an exam."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from engine.scales import NINE_GRADE, Scale
+
+
+@dataclass(frozen=True)
+class Paper:
+    """An exam's shape: what can be scored, by how many, and how it is graded."""
+
+    max_score: float = 100.0
+    step: float = 1.0  # the usual finest difference between scores; a score may still fall between steps
+    size: int | None = None
+    scale: Scale = NINE_GRADE
+    extra_credit: float = 0.0  # points that can be earned above the maximum
+
+    @property
+    def ceiling(self) -> float:
+        return self.max_score + self.extra_credit
+
+
+@dataclass(frozen=True)
+class Rank:
+    """A report card's `place(ties)/size`. `ties` includes oneself."""
+
+    place: int
+    ties: int
+    size: int
+
+    @property
+    def top(self) -> float:
+        """The share of the class above, plus half of those tied."""
+        return (self.place - 1 + self.ties / 2) / self.size
+
+
+class Reading(NamedTuple):
+    """One submission as a model sees it. `top` is its slip's `Rank.top`, if it came with one."""
+
+    score: float
+    top: float | None = None
+
+
+class Slip(NamedTuple):
+    score: float
+    top: float
+
+
+@dataclass(frozen=True, eq=False)
+class Poll:
+    """Unnamed submissions. Compared by identity, so that a large one is a cheap cache key."""
+
+    scores: tuple[float, ...] = ()  # sorted; blurred ones may lie outside 0 and the maximum
+    slips: tuple[Slip, ...] = ()  # sorted; each one's score is also among `scores`
+    blur: float = 0.0  # the standard deviation of the noise on each score, in points
+
+
+class FactKind(StrEnum):
+    MEAN = auto()
+    SD = auto()
+    MEDIAN = auto()
+    LOWER_QUARTILE = auto()
+    UPPER_QUARTILE = auto()
+    HIGHEST = auto()
+    CUT = auto()  # `grade` starts at `value`
+    AT_LEAST = auto()  # `people` scored `value` or more
+
+
+@dataclass(frozen=True)
+class Fact:
+    """Something announced about the whole class. `value` is in points."""
+
+    kind: FactKind
+    value: float
+    grade: str | None = None
+    people: int | None = None
+
+
+def fact_value(facts: tuple[Fact, ...], kind: FactKind) -> float | None:
+    return next((fact.value for fact in facts if fact.kind is kind), None)
+
+
+@dataclass(frozen=True)
+class Expectation:
+    """An organiser's prior, in points. A model has its own default for whatever is left out."""
+
+    mean: float | None = None
+    mean_sd: float | None = None  # how far off that mean may be
+    sd: float | None = None  # the standard deviation of a similar earlier exam
+
+
+@dataclass(frozen=True)
+class PastExam:
+    """An earlier exam of the same server. Its facts include the official mean."""
+
+    paper: Paper
+    poll: Poll
+    facts: tuple[Fact, ...]
+
+
+class Model(StrEnum):
+    DEFAULT = auto()
+    TEXTBOOK = auto()
+
+
+@dataclass(frozen=True)
+class Evidence:
+    paper: Paper
+    poll: Poll = field(default_factory=Poll)
+    facts: tuple[Fact, ...] = ()
+    expectation: Expectation = Expectation()
+    fair_sample: bool = False  # the submitters are known to be a fair and honest sample
+    history: tuple[PastExam, ...] = ()  # oldest first
+    model: Model = Model.DEFAULT

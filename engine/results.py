@@ -1,0 +1,131 @@
+"""The one kind of answer that every model gives."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Protocol, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.evidence import Rank, Reading
+from engine.scales import Scale
+
+Floats = NDArray[np.float64]
+
+Z90 = 1.6448536269514722  # a normal 90% range reaches this many standard deviations each way
+CURVE_POINTS = 101
+
+
+@dataclass(frozen=True)
+class Range:
+    """A best estimate and its 90% range."""
+
+    estimate: float
+    low: float
+    high: float
+
+    @classmethod
+    def exactly(cls, value: float) -> Self:
+        return cls(value, value, value)
+
+
+@dataclass(frozen=True)
+class Belief:
+    """A belief about the class mean, as mean ± sd."""
+
+    mean: float
+    sd: float
+
+
+@dataclass(frozen=True)
+class Cut:
+    """The lowest score that earns a grade, or None where nobody gets that grade."""
+
+    grade: str
+    score: Range | None
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """The class's smooth density, in share per point, with a 90% band, from 0 to the paper's ceiling."""
+
+    scores: Floats  # CURVE_POINTS of them, evenly spaced
+    density: Floats
+    low: Floats
+    high: Floats
+
+
+@dataclass(frozen=True)
+class Update:
+    """How the belief about the class mean moved, stage by stage."""
+
+    prior: Belief  # from the defaults, the organiser's expectation and earlier exams
+    after_scores: Belief  # with the scores, corrected for volunteers and fakes
+    posterior: Belief  # with facts and slips as well
+    head_start: float = 0.0  # points by which honest submitters are thought to outscore the class
+    fake_share: float = 0.0  # of the submissions, the share thought to be false
+    facts: int = 0  # how many of each the model used
+    slips: int = 0
+    past_exams: int = 0
+
+
+class Method(Enum):
+    DEFAULT = auto()
+    TEXTBOOK = auto()
+    EXACT = auto()  # everyone's score is known
+
+
+@dataclass(frozen=True)
+class Estimate:
+    method: Method
+    count: int
+    sample_mean: float | None
+    mean: Range
+    sd: float
+    cuts: tuple[Cut, ...]  # best grade first, all but the last grade
+    curve: Curve
+    update: Update
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Where a member of the class with this score stands."""
+
+    score: float
+    top_percent: Range
+    rank: Range | None  # None where the class size is unknown
+    grades: dict[str, float]  # every label, best first, with its probability
+    face_value_top: float | None = None  # the top percent if the submitters were a fair, honest sample
+
+
+class Posterior(Protocol):
+    """A fitted model. Immutable, so that one can serve every member until the evidence changes."""
+
+    @property
+    def estimate(self) -> Estimate: ...
+
+    def standing(self, score: float) -> Standing: ...
+
+    def including(self, own: Reading, instead_of: Reading | None = None) -> "Posterior":
+        """This posterior with one exact reading added, in place of its blurred copy if the poll has one."""
+
+    def quantiles(self, levels: Floats) -> Floats:
+        """Equally likely versions of the class, a row each: the score below which each share of it lies."""
+
+
+def certain_grade(scale: Scale, grade: int) -> dict[str, float]:
+    return {label: float(index == grade) for index, label in enumerate(scale.labels)}
+
+
+def absolute_cuts(scale: Scale) -> tuple[Cut, ...]:
+    return tuple(Cut(label, Range.exactly(at)) for label, at in zip(scale.labels, scale.bounds, strict=False))
+
+
+def ranked_standing(scale: Scale, score: float, rank: Rank) -> Standing:
+    """The standing of someone whose rank is known."""
+    if scale.is_absolute:
+        grade = scale.grade_of_score(score)
+    else:
+        grade = scale.grade_of_rank(rank.place, rank.ties, rank.size)
+    top = Range.exactly(100 * rank.top)
+    return Standing(score, top, Range.exactly(rank.place), certain_grade(scale, int(grade)))

@@ -1,0 +1,78 @@
+"""Grading scales, with the official rules for rounding seats and settling ties."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+# Keeps a product that is whole on paper, such as 1000 × 0.7%, from rounding the wrong way.
+TOLERANCE = 1e-9
+
+
+class Rule(StrEnum):
+    SCHOOL = auto()  # seats round half up; a tie across a boundary goes by its middle rank
+    NATIONAL = auto()  # seats round up, and every tie goes up
+    CAPPED = auto()  # seats round down, and a tie that would break a cap goes down
+    ABSOLUTE = auto()  # thresholds in points, whatever the others scored
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Grades, best first, and the boundary below each but the last.
+
+    A boundary is a cumulative percentage of the class, or a score on an absolute scale.
+    """
+
+    rule: Rule
+    labels: tuple[str, ...]
+    bounds: tuple[float, ...]
+
+    @property
+    def is_absolute(self) -> bool:
+        return self.rule is Rule.ABSOLUTE
+
+    def quotas(self, size: ArrayLike) -> NDArray[np.float64]:
+        """Size × share for each boundary, along a new last axis."""
+        return np.asarray(size, dtype=float)[..., None] * np.array(self.bounds) / 100
+
+    def seats(self, size: ArrayLike) -> NDArray[np.int64]:
+        """The cumulative seats at each boundary, along a new last axis."""
+        quotas = self.quotas(size)
+        if self.rule is Rule.NATIONAL:
+            return np.ceil(quotas - TOLERANCE).astype(np.int64)
+        return np.floor(quotas + (0.5 if self.rule is Rule.SCHOOL else 0) + TOLERANCE).astype(np.int64)
+
+    def grade_of_rank(self, rank: ArrayLike, ties: ArrayLike, size: ArrayLike) -> NDArray[np.int64]:
+        """The index of the grade earned at `rank(ties)`; `ties` includes oneself. Arguments broadcast."""
+        first = np.asarray(rank)[..., None]
+        last = first + np.asarray(ties)[..., None] - 1
+        seats = self.seats(size)
+        if self.rule is Rule.NATIONAL:
+            inside = first <= seats
+        elif self.rule is Rule.CAPPED:
+            inside = last <= seats
+        else:
+            middle_inside = (first + last) / 2 <= self.quotas(size) + TOLERANCE
+            inside = (last <= seats) | ((first <= seats) & middle_inside)
+        return np.asarray((~inside).sum(axis=-1))
+
+    def grade_of_score(self, score: ArrayLike) -> NDArray[np.int64]:
+        """The index of the grade that a score earns on an absolute scale."""
+        return np.asarray((np.asarray(score)[..., None] < np.array(self.bounds) - TOLERANCE).sum(axis=-1))
+
+
+def numbered(rule: Rule, *bounds: float) -> Scale:
+    return Scale(rule, tuple(str(grade) for grade in range(1, len(bounds) + 2)), bounds)
+
+
+NINE_GRADE = numbered(Rule.SCHOOL, 4, 11, 23, 40, 60, 77, 89, 96)
+FIVE_GRADE = numbered(Rule.SCHOOL, 10, 34, 66, 90)
+CSAT = numbered(Rule.NATIONAL, *NINE_GRADE.bounds)
+ENGLISH = numbered(Rule.ABSOLUTE, 90, 80, 70, 60, 50, 40, 30, 20)
+HISTORY = numbered(Rule.ABSOLUTE, 40, 35, 30, 25, 20, 15, 10, 5)
+
+
+def achievement(max_score: float) -> Scale:
+    """성취도 A to E."""
+    return Scale(Rule.ABSOLUTE, tuple("ABCDE"), tuple(max_score * share / 100 for share in (90, 80, 70, 60)))

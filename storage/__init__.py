@@ -1,0 +1,1 @@
+"""All SQL: a folder for each server, with a catalogue and one SQLite file for each exam."""
