@@ -34,7 +34,7 @@ class Scale:
 
     def quotas(self, size: ArrayLike) -> NDArray[np.float64]:
         """Size × share for each boundary, along a new last axis."""
-        return np.asarray(size, dtype=float)[..., None] * np.array(self.bounds) / 100
+        return np.asarray(np.multiply.outer(size, self.bounds) / 100)
 
     def seats(self, size: ArrayLike) -> NDArray[np.int64]:
         """The cumulative seats at each boundary, along a new last axis."""

@@ -125,7 +125,7 @@ class Textbook:
 
     def _means(self) -> Floats:
         """μ's estimate, low and high."""
-        return self.belief.mean + Z90 * self.belief.sd * np.array([0.0, -1, 1])
+        return np.array([0.0, -Z90, Z90], dtype=np.float64) * self.belief.sd + self.belief.mean
 
     def _score_range(self, score: float) -> Range:
         return Range(*np.clip(score - self.belief.mean + self._means(), 0, self.paper.ceiling).tolist())
