@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.census import Census
+from engine.evidence import Fact, FactKind, Paper
+from engine.facts import SHARE_BELOW, BadFact, check_facts
+from engine.refusal import Refusal
+from engine.scales import CSAT, ENGLISH, FIVE_GRADE, NINE_GRADE, Rule, Scale
+
+CAPPED = Scale(Rule.CAPPED, ("A", "B", "C"), (30, 70))
+MEAN, SD, MEDIAN, LOWER, UPPER, HIGHEST, CUT, AT_LEAST = FactKind
+
+
+def at_least(people, score):
+    return Fact(AT_LEAST, score, people=people)
+
+
+@pytest.mark.parametrize(
+    ("paper", "fact", "cause"),
+    [
+        (Paper(), Fact(MEAN, 101), BadFact.IMPOSSIBLE),
+        (Paper(), Fact(MEDIAN, -1), BadFact.IMPOSSIBLE),
+        (Paper(), Fact(MEAN, float("nan")), BadFact.IMPOSSIBLE),
+        (Paper(), Fact(SD, 60), BadFact.IMPOSSIBLE),
+        (Paper(size=30), at_least(29, 0), BadFact.IMPOSSIBLE),
+        (Paper(size=30), at_least(31, 50), BadFact.TOO_MANY_PEOPLE),
+        (Paper(), Fact(CUT, 20, "9"), BadFact.NO_SUCH_CUT),
+        (Paper(), Fact(CUT, 20, "A"), BadFact.NO_SUCH_CUT),
+        (Paper(size=12), Fact(CUT, 90, "1"), BadFact.NO_SUCH_CUT),
+        (Paper(scale=ENGLISH), Fact(CUT, 90, "1"), BadFact.FIXED_CUTS),
+    ],
+)
+def test_a_fact_that_cannot_hold_alone(paper, fact, cause):
+    with pytest.raises(Refusal) as refusal:
+        check_facts(paper, (fact,))
+    assert (refusal.value.cause, refusal.value.details) == (cause, {"fact": fact})
+
+
+@pytest.mark.parametrize("size", [None, 200])
+@pytest.mark.parametrize(
+    "facts",
+    [
+        (Fact(MEAN, 52.3), Fact(MEAN, 53.2)),
+        (Fact(MEDIAN, 60), Fact(LOWER, 61)),
+        (Fact(CUT, 75, "1"), Fact(CUT, 75, "2")),
+        (Fact(CUT, 75, "1"), Fact(MEDIAN, 80)),
+        (Fact(CUT, 70, "8"), Fact(MEDIAN, 50)),
+        (Fact(CUT, 75, "1"), Fact(MEAN, 80)),
+        (Fact(HIGHEST, 88), Fact(CUT, 90, "1")),
+        (Fact(HIGHEST, 88), Fact(MEAN, 89)),
+        (Fact(HIGHEST, 88), at_least(1, 90)),
+        (Fact(HIGHEST, 90), at_least(0, 90)),
+        (at_least(5, 80), at_least(6, 90)),
+        (Fact(MEAN, 95), Fact(SD, 30)),
+        (Fact(MEAN, 30), Fact(MEDIAN, 70)),
+        (Fact(MEAN, 50), Fact(SD, 5), Fact(MEDIAN, 60)),
+    ],
+)
+def test_a_contradiction_names_both_facts_in_either_order(facts, size):
+    for ordered in (facts, facts[::-1]):
+        with pytest.raises(Refusal) as refusal:
+            check_facts(Paper(size=size), ordered)
+        assert refusal.value.cause is BadFact.CONTRADICTION
+        assert refusal.value.details == {"fact": ordered[-1], "other": ordered[-2]}
+
+
+def test_the_fact_named_is_the_one_contradicted():
+    with pytest.raises(Refusal) as refusal:
+        check_facts(Paper(size=100), (Fact(MEAN, 60), Fact(MEDIAN, 62), Fact(SD, 20), at_least(60, 70)))
+    assert refusal.value.details["other"] == Fact(MEDIAN, 62)
+
+
+@settings(max_examples=150, deadline=None, derandomize=True)
+@given(
+    scores=st.lists(st.integers(0, 200) | st.sampled_from([0, 120, 200]), min_size=1, max_size=60),
+    scale=st.sampled_from([NINE_GRADE, FIVE_GRADE, CSAT, CAPPED]),
+    sized=st.booleans(),
+    decimals=st.integers(0, 2),
+    method=st.sampled_from(["linear", "weibull", "hazen", "inverted_cdf"]),
+    ddof=st.integers(0, 1),
+    marks=st.lists(st.integers(0, 100), max_size=3),
+)
+def test_a_real_class_is_never_refused(scores, scale, sized, decimals, method, ddof, marks):
+    scores = np.sort(scores) / 2
+    paper = Paper(size=len(scores) if sized or len(scores) < 5 else None, scale=scale)
+    figures = {kind: np.quantile(scores, share, method=method) for kind, share in SHARE_BELOW.items()}
+    figures |= {MEAN: scores.mean(), SD: scores.std(ddof=min(ddof, len(scores) - 1))}
+    cuts = Census(paper, tuple(scores)).estimate.cuts
+    facts = [Fact(kind, round(float(value), decimals)) for kind, value in figures.items()]
+    facts += [Fact(CUT, cut.score.estimate, cut.grade) for cut in cuts if cut.score]
+    facts += [Fact(HIGHEST, scores[-1]), *(at_least(int((scores >= mark).sum()), mark) for mark in marks)]
+    assert check_facts(paper, facts) is None
