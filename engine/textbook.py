@@ -53,6 +53,18 @@ def prior_and_sd(expectation: Expectation, max_score: float) -> tuple[Belief, fl
 
 
 @dataclass(frozen=True)
+class Working:
+    """The formula's terms, for showing."""
+
+    prior: Belief
+    sd: float
+    count: int
+    sample_mean: float
+    weight: float
+    posterior: Belief
+
+
+@dataclass(frozen=True)
 class Textbook:
     """The textbook posterior. Of the facts it can use only the mean and the standard deviation."""
 
@@ -61,7 +73,6 @@ class Textbook:
     sd: float
     count: int
     total: float
-    blurred: int = 0  # how many of the scores carry noise
     blur: float = 0.0
     announced_mean: float | None = None
     facts: int = 0
@@ -70,21 +81,31 @@ class Textbook:
     def fit(cls, evidence: Evidence) -> Self:
         prior, sd = prior_and_sd(evidence.expectation, evidence.paper.max_score)
         mean, known_sd = (fact_value(evidence.facts, kind) for kind in (FactKind.MEAN, FactKind.SD))
-        scores, blur = evidence.poll.scores, evidence.poll.blur
+        scores = evidence.poll.scores
+        blur = evidence.poll.blur if scores else 0.0  # one's own score is exact
         facts = (mean is not None) + bool(known_sd)
-        return cls(
-            evidence.paper, prior, known_sd or sd, len(scores), sum(scores), len(scores), blur, mean, facts
-        )
+        return cls(evidence.paper, prior, known_sd or sd, len(scores), sum(scores), blur, mean, facts)
 
     def including(self, own: Reading, instead_of: Reading | None = None) -> Self:
         if instead_of is None:
             return replace(self, count=self.count + 1, total=self.total + own.score)
-        return replace(self, blurred=self.blurred - 1, total=self.total + own.score - instead_of.score)
+        return replace(self, total=self.total + own.score - instead_of.score)
+
+    def working(self, count: int, sample_mean: float) -> Working:
+        prior, sd = self.prior, self.score_sd
+        return Working(
+            prior,
+            sd,
+            count,
+            sample_mean,
+            data_weight(prior, sd, count),
+            update(prior, sample_mean, sd, count),
+        )
 
     @property
     def score_sd(self) -> float:
         """How far a submitted score strays from μ: the class's own spread, and the blur."""
-        return float(np.sqrt(self.sd**2 + self.blur**2 * self.blurred / max(self.count, 1)))
+        return float(np.hypot(self.sd, self.blur))
 
     @cached_property
     def after_scores(self) -> Belief:

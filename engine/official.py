@@ -1,0 +1,33 @@
+"""An imported official list: exact cuts, while the curve and what-ifs come from its blurred copy."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+from engine.census import Census
+from engine.evidence import Reading
+from engine.results import Estimate, Floats, Posterior, Standing, certain_grade
+
+
+@dataclass(frozen=True)
+class Official:
+    exact: Census
+    smooth: Posterior
+
+    @cached_property
+    def estimate(self) -> Estimate:
+        curve = self.smooth.estimate.curve
+        return replace(self.exact.estimate, curve=replace(curve, low=curve.density, high=curve.density))
+
+    def standing(self, score: float) -> Standing:
+        """The grade is read off the cuts, which everyone sees, so it tells nothing more."""
+        cuts = self.estimate.cuts
+        reached = (grade for grade, cut in enumerate(cuts) if cut.score and score >= cut.score.estimate)
+        grades = certain_grade(self.exact.paper.scale, next(reached, len(cuts)))
+        return replace(self.smooth.standing(score), grades=grades, face_value_top=None)
+
+    def including(self, own: Reading, instead_of: Reading | None = None) -> Self:
+        return self  # everyone is on the list already
+
+    def quantiles(self, levels: Floats) -> Floats:
+        return self.smooth.quantiles(levels)

@@ -1,0 +1,134 @@
+"""SQLite files: opened on demand, bounded in number, with their failures turned into refusals."""
+
+import sqlite3
+from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from enum import auto
+from pathlib import Path
+
+from cryptography.exceptions import InvalidTag
+from sqlite_utils import Database, Migrations
+
+from engine.refusal import Cause, Refusal
+
+MOST_OPEN = 128  # each takes three file descriptors
+
+
+class StoreFault(Cause):
+    DISK = auto()
+    DAMAGED = auto()
+    NEWER_VERSION = auto()
+    WRONG_SECRET = auto()
+    IN_USE = auto()
+
+
+@contextmanager
+def faults_refused(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.OperationalError, OSError) as error:
+        raise Refusal(StoreFault.DISK, path=path) from error
+    except (sqlite3.DatabaseError, InvalidTag) as error:
+        raise Refusal(StoreFault.DAMAGED, path=path) from error
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    # The store is opened on one thread and then handed over to another. It is never used by two at once.
+    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True, check_same_thread=False)
+
+
+def _migrated(path: Path, migrations: Migrations, *, is_new: bool = False) -> Database:
+    db = Database(_connect(path), execute_plugins=False, recursive_triggers=False)
+    try:
+        db.executescript("PRAGMA synchronous=FULL; PRAGMA secure_delete=ON; PRAGMA cache_size=-256")
+        applied, pending = migrations.applied(db), migrations.pending(db)
+        if not applied and not is_new:
+            raise Refusal(StoreFault.DAMAGED, path=path)
+        if {migration.name for migration in applied} - _names(migrations):
+            raise Refusal(StoreFault.NEWER_VERSION, path=path)
+        if pending:
+            with db.atomic():
+                migrations.apply(db)
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def _names(migrations: Migrations) -> set[str]:
+    return {migration.name for migration in migrations._migrations}  # sqlite-utils has no public list
+
+
+class Connections:
+    """The open databases. The least recently used is closed to make room."""
+
+    def __init__(self) -> None:
+        self._open: OrderedDict[Path, Database] = OrderedDict()
+
+    def get(self, path: Path, migrations: Migrations) -> Database:
+        if path not in self._open:
+            if not path.exists():
+                raise Refusal(StoreFault.DAMAGED, path=path)
+            db = self._open[path] = _migrated(path, migrations)
+            db.execute("PRAGMA journal_mode=WAL")
+            if len(self._open) > MOST_OPEN:
+                self._open.popitem(last=False)[1].close()
+        self._open.move_to_end(path)
+        return self._open[path]
+
+    def close(self, only: Path | None = None) -> None:
+        """Closes one file, those in one folder, or all."""
+        for path in [path for path in self._open if only in (None, path, path.parent)]:
+            self._open.pop(path).close()
+
+
+class File:
+    def __init__(self, path: Path, migrations: Migrations, connections: Connections) -> None:
+        self.path = path
+        self._migrations = migrations
+        self._connections = connections
+
+    def create(self) -> None:
+        """Built under another name and moved into place, so that a crash leaves no half-made file."""
+        draft = self.path.with_suffix(".draft")
+        self.delete()
+        with faults_refused(self.path):
+            self.path.parent.mkdir(mode=0o700, exist_ok=True)
+            draft.unlink(missing_ok=True)
+            draft.touch(mode=0o600)
+            _migrated(draft, self._migrations, is_new=True).close()
+            draft.replace(self.path)
+
+    @contextmanager
+    def opened(self) -> Iterator[Database]:
+        with faults_refused(self.path):
+            yield self._connections.get(self.path, self._migrations)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing, and on disk by the time the block ends."""
+        with self.opened() as db, db.atomic():
+            yield
+
+    def execute(self, sql: str, *parameters: object) -> list[sqlite3.Row]:
+        with self.opened() as db:
+            return db.execute(sql, parameters).fetchall()
+
+    def scrub(self) -> None:
+        """Empties the write-ahead log, which still holds the earlier versions of deleted rows."""
+        self.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def delete(self) -> None:
+        with faults_refused(self.path):
+            self._connections.close(self.path)
+            for suffix in ("-wal", "-shm", ""):
+                self.path.with_name(self.path.name + suffix).unlink(missing_ok=True)
+
+
+def copy_database(source: Path, target: Path) -> None:
+    """A consistent copy, even while another process writes."""
+    with faults_refused(source):
+        target.touch(mode=0o600)
+        with closing(_connect(source)) as original, closing(_connect(target)) as copy:
+            original.backup(copy)
