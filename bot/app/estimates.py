@@ -1,0 +1,102 @@
+"""From a stored exam to its posterior. Other members' scores come in through snapshots alone."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+
+from bot.app import snapshots
+from bot.app.outlook import Outlook, outlook
+from engine.census import Census
+from engine.evidence import Evidence, Fact, FactKind, PastExam, fact_value
+from engine.inference import infer
+from engine.official import Official
+from engine.refusal import Refusal
+from engine.results import Posterior
+from storage.records import Exam, OfficialList, Row, ShownCuts
+from storage.server import Server
+
+MOST_PAST_EXAMS = 4
+LONGEST_TREND = 60
+# Exact ranks for any number of made-up scores would spell out the official list.
+MOST_LOOKUPS = 2
+
+# Evidence changes only with a snapshot, a fact or a setting, so one fit serves every member until then.
+fitted = lru_cache(maxsize=112)(infer)
+
+
+def evidence_of(server: Server, exam: Exam) -> Evidence:
+    """What the members' submissions and the organiser say, leaving aside an official list."""
+    poll = snapshots.latest(server.file(exam), exam.paper).poll
+    history = tuple(_past_exams(server, exam))
+    return Evidence(exam.paper, poll, exam.facts, exam.expectation, exam.fair_sample, history, exam.model)
+
+
+def class_posterior(server: Server, exam: Exam) -> tuple[Evidence, Posterior]:
+    """The one posterior that the whole server shares."""
+    if official := _official_list(server, exam):
+        paper = replace(exam.paper, size=len(official.scores))
+        evidence = Evidence(paper, official.blurred, _list_facts(official), fair_sample=True)
+        posterior: Posterior = _official_posterior(evidence, official)
+    else:
+        evidence = evidence_of(server, exam)
+        posterior = fitted(evidence)
+    return evidence, posterior
+
+
+def class_outlook(server: Server, exam: Exam, what_if: float | None = None) -> Outlook:
+    evidence, posterior = class_posterior(server, exam)
+    _remember_cuts(server, exam, posterior)
+    return outlook(evidence, posterior, what_if)
+
+
+def own_outlook(server: Server, exam: Exam, row: Row) -> Outlook:
+    """The shared posterior with the member's own exact score and slip, counted once."""
+    assert row.entry is not None
+    evidence, posterior = class_posterior(server, exam)
+    _remember_cuts(server, exam, posterior)
+    score, rank = row.entry.score, row.entry.rank
+    if isinstance(posterior, Official) and row.lookups <= MOST_LOOKUPS:
+        rank = posterior.exact.rank(score)
+    if not row.lingers:
+        posterior = posterior.including(row.entry.reading, instead_of=row.blurred)
+    return outlook(evidence, posterior, score, rank)
+
+
+def _remember_cuts(server: Server, exam: Exam, posterior: Posterior) -> None:
+    table = server.file(exam).trend
+    trend, shown = table.get() or (), ShownCuts(posterior.estimate.count, posterior.estimate.cuts)
+    if not trend or trend[-1] != shown:
+        with suppress(Refusal):  # a full disk is no reason to withhold an answer
+            table.put((*(trend if len(trend) < LONGEST_TREND else trend[::2]), shown))
+
+
+def _official_list(server: Server, exam: Exam) -> OfficialList | None:
+    return server.file(exam).official_list.get() if exam.has_official_list else None
+
+
+def _list_facts(official: OfficialList) -> tuple[Fact, ...]:
+    return Fact(FactKind.MEAN, official.mean), Fact(FactKind.SD, official.sd)
+
+
+@lru_cache(maxsize=16)
+def _official_posterior(evidence: Evidence, official: OfficialList) -> Official:
+    return Official(Census(evidence.paper, official.scores), infer(evidence))
+
+
+def _past_exams(server: Server, exam: Exam) -> list[PastExam]:
+    """Exams made together count as earlier than each other, since any of them may be sat first."""
+    announced = [
+        other
+        for other in server.exams.values()
+        if other.id != exam.id
+        and other.created <= exam.created
+        and (other.has_official_list or fact_value(other.facts, FactKind.MEAN) is not None)
+    ]
+    history = []
+    for past in announced[-MOST_PAST_EXAMS:]:
+        with suppress(Refusal):  # one damaged exam must not take the others with it
+            paper, facts = past.paper, past.facts
+            if official := _official_list(server, past):
+                paper, facts = replace(paper, size=len(official.scores)), _list_facts(official)
+            history.append(PastExam(paper, snapshots.latest(server.file(past), paper).poll, facts))
+    return history

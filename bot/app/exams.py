@@ -1,0 +1,173 @@
+"""Organisers' use-cases: making, changing and deleting exams."""
+
+import re
+from dataclasses import dataclass, replace
+from enum import auto
+from typing import Literal, TypeVar
+
+from bot.app import choosing, snapshots
+from bot.app.paging import Page, page_of
+from bot.app.papers import check_expectation, make_paper, scale_name, usual_step
+from bot.app.typed import parse_number, tidy
+from bot.app.visit import Visit
+from engine.evidence import Expectation, Model
+from engine.facts import check_facts
+from engine.refusal import Cause, Refusal
+from storage.records import Exam
+
+MOST_EXAMS = 200
+MOST_AT_ONCE = 20
+LONGEST_NAME = 60
+
+T = TypeVar("T")
+Clearable = Literal["size", "role", "channel", "expectations"]
+
+
+class BadExam(Cause):
+    NAME = auto()
+    NAME_TAKEN = auto()
+    TOO_MANY = auto()
+    TOO_MANY_AT_ONCE = auto()
+    MAX_FROZEN = auto()
+    EXTRA_CREDIT_FROZEN = auto()
+
+
+@dataclass(frozen=True)
+class Changes:
+    """Settings as typed. None leaves one as it is."""
+
+    max: float | None = None
+    size: int | None = None
+    scale: str | None = None
+    extra_credit: str | None = None
+    step: str | None = None
+    expected_mean: str | None = None
+    give_or_take: str | None = None
+    earlier_sd: str | None = None
+    fair_sample: bool | None = None
+    model: str | None = None
+    role: int | None = None
+    channel: int | None = None
+    clear: Clearable | None = None
+
+
+@dataclass(frozen=True)
+class Listed:
+    exam: Exam
+    count: int | None  # the snapshot's; None where the file can't be read
+
+
+def create(visit: Visit, names: str, changes: Changes) -> list[Exam]:
+    """One exam, or several with the same settings from a list of names."""
+    listed = [name for name in re.split(r"[,;\n、，]", names) if tidy(name)] or [""]
+    if len(listed) > MOST_AT_ONCE:
+        raise Refusal(BadExam.TOO_MANY_AT_ONCE, most=MOST_AT_ONCE)
+    taken = [exam.name for exam in visit.server.exams.values()]
+    for name in listed:
+        taken.append(free_name(name, taken))
+    return add(visit, taken[-len(listed) :], changes)
+
+
+def add(visit: Visit, names: list[str | None], changes: Changes) -> list[Exam]:
+    server, made = visit.server, visit.server.profile.exams_made
+    if len(server.exams) + len(names) > MOST_EXAMS:
+        raise Refusal(BadExam.TOO_MANY, most=MOST_EXAMS)
+    exams = []
+    for number, name in enumerate(names, start=made + 1):
+        exam_id = server.vault.digest("exam", server.id, number, visit.now)[:5].hex()
+        exams.append(_changed(Exam(exam_id, number, name, visit.now, visit.now.date()), changes, is_new=True))
+    server.save_profile(replace(server.profile, exams_made=made + len(names)))
+    server.add(exams)
+    return exams
+
+
+def edit(visit: Visit, which: str, name: str | None, changes: Changes) -> Exam:
+    """Whether an edit is allowed never depends on a waiting score, or the refusal would reveal it."""
+    old = choosing.choose_to_change(visit, which)
+    new, file = _changed(old, changes), visit.server.file(old)
+    if name is not None:
+        others = [exam.name for exam in visit.server.exams.values() if exam.id != old.id]
+        new = replace(new, name=free_name(name, others))
+    if old.has_official_list or snapshots.latest(file, old.paper).number:
+        if new.paper.max_score != old.paper.max_score:
+            raise Refusal(BadExam.MAX_FROZEN, maximum=old.paper.max_score)
+        if new.paper.extra_credit < old.paper.extra_credit:
+            raise Refusal(BadExam.EXTRA_CREDIT_FROZEN, extra=old.paper.extra_credit)
+    check_facts(new.paper, new.facts)
+    with file.transaction():
+        if (new.paper.max_score, new.paper.scale) != (old.paper.max_score, old.paper.scale):
+            file.trend.delete()
+        snapshots.follow_paper(file, old.paper, new.paper)
+        return visit.save(new)
+
+
+def set_closed(visit: Visit, which: str, *, closed: bool) -> Exam:
+    others = [exam for exam in visit.server.exams.values() if exam.closed != closed]
+    exam = others[0] if not which and len(others) == 1 else choosing.choose_to_change(visit, which)
+    return visit.save(replace(exam, closed=closed))
+
+
+def delete(visit: Visit, which: str) -> Exam:
+    exam = choosing.named(visit, which)
+    visit.server.delete(exam)
+    return exam
+
+
+def overview(visit: Visit, page_number: int = 1) -> Page[Listed]:
+    exams = sorted(
+        visit.server.exams.values(), key=lambda exam: (not exam.closed, exam.created), reverse=True
+    )
+    page = page_of(exams, page_number)
+    return Page(
+        tuple(Listed(exam, _snapshot_count(visit, exam)) for exam in page.items), page.number, page.last
+    )
+
+
+def free_name(text: str, taken: list[str | None]) -> str:
+    name = tidy(text)
+    if not 1 <= len(name) <= LONGEST_NAME:
+        raise Refusal(BadExam.NAME, longest=LONGEST_NAME)
+    if choosing.search_form(name) in (choosing.search_form(other) for other in taken if other):
+        raise Refusal(BadExam.NAME_TAKEN, name=name)
+    return name
+
+
+def _snapshot_count(visit: Visit, exam: Exam) -> int | None:
+    try:
+        return len(snapshots.latest(visit.server.file(exam), exam.paper).poll.scores)
+    except Refusal:
+        return None
+
+
+def _changed(exam: Exam, changes: Changes, *, is_new: bool = False) -> Exam:
+    def kept(setting: Clearable, value: T) -> T | None:
+        return None if changes.clear == setting else value
+
+    def number(text: str | None, otherwise: T) -> float | T:
+        return otherwise if text is None else parse_number(text)
+
+    old, expected = exam.paper, kept("expectations", exam.expectation) or Expectation()
+    scale = exam.scale if changes.scale is None else scale_name(changes.scale)
+    paper = make_paper(
+        scale,
+        old.max_score if changes.max is None and not is_new else changes.max,
+        kept("size", old.size) if changes.size is None else changes.size,
+        number(changes.step, None if old.step == usual_step(old.max_score) else old.step),
+        number(changes.extra_credit, old.extra_credit),
+    )
+    expectation = Expectation(
+        number(changes.expected_mean, expected.mean),
+        number(changes.give_or_take, expected.mean_sd),
+        number(changes.earlier_sd, expected.sd),
+    )
+    check_expectation(expectation, paper)
+    return replace(
+        exam,
+        paper=paper,
+        scale=scale,
+        expectation=expectation,
+        fair_sample=exam.fair_sample if changes.fair_sample is None else changes.fair_sample,
+        model=Model(changes.model or exam.model),
+        role=changes.role or kept("role", exam.role),
+        channel=changes.channel or kept("channel", exam.channel),
+    )

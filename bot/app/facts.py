@@ -1,0 +1,43 @@
+"""Organisers' use-cases: what has been announced about an exam."""
+
+from dataclasses import dataclass, replace
+from enum import auto
+
+from bot.app import choosing
+from bot.app.estimates import class_outlook
+from bot.app.outlook import Outlook
+from bot.app.typed_facts import parse_facts
+from bot.app.visit import Visit
+from engine.evidence import Fact
+from engine.facts import check_facts
+from engine.refusal import Cause, Refusal
+from storage.records import Exam
+
+MOST_FACTS = 25
+
+
+class FactLimit(Cause):
+    TOO_MANY = auto()
+
+
+@dataclass(frozen=True)
+class KnownFacts:
+    exam: Exam
+    outlook: Outlook
+
+
+def change_facts(visit: Visit, which: str, add: str = "", remove: str = "") -> KnownFacts:
+    """`remove` is a fact's `fact_key`. With neither, this only lists the facts."""
+    exam = choosing.choose_to_change(visit, which)
+    kept = [fact for fact in exam.facts if fact_key(fact) != remove]
+    facts = tuple(dict.fromkeys([*kept, *(parse_facts(add, exam.paper) if add else ())]))
+    if len(facts) > MOST_FACTS:
+        raise Refusal(FactLimit.TOO_MANY, most=MOST_FACTS)
+    if facts != exam.facts:
+        check_facts(exam.paper, facts)
+        exam = visit.save(replace(exam, facts=facts))
+    return KnownFacts(exam, class_outlook(visit.server, exam))
+
+
+def fact_key(fact: Fact) -> str:
+    return f"{fact.kind} {fact.value} {fact.grade or fact.people or ''}"

@@ -1,0 +1,143 @@
+"""An exam's shape and scale, from what an organiser types."""
+
+import re
+from enum import auto
+from itertools import accumulate, pairwise
+
+from bot.app.typed import NUMBER, parse_number, tidy
+from engine import scales
+from engine.evidence import Expectation, Paper
+from engine.refusal import Cause, Refusal
+from engine.scales import Rule, Scale
+
+LARGEST_MAX = 10_000
+LARGEST_SIZE = 100_000
+MOST_GRADES = 15
+LONGEST_LABEL = 10
+MOST_EXTRA_CREDIT = 0.2  # of the maximum
+
+SCALE_NAMES = ("9-grade", "5-grade", "csat", "english", "history", "achievement")
+_ALIASES = {
+    "9-grade": "9 9grade 9등급 9등급제 내신9등급",
+    "5-grade": "5 5grade 5등급 5등급제 내신5등급",
+    "csat": "수능 모의고사",
+    "english": "영어",
+    "history": "한국사",
+    "achievement": "성취도",
+}
+_NAMED = {alias: name for name, aliases in _ALIASES.items() for alias in (name, *aliases.split())}
+_FIXED = {
+    "9-grade": scales.NINE_GRADE,
+    "5-grade": scales.FIVE_GRADE,
+    "csat": scales.CSAT,
+    "english": scales.ENGLISH,
+    "history": scales.HISTORY,
+}
+_OWN_MAX = {"english": 100.0, "history": 50.0}
+_GRADE = re.compile(rf"(?P<label>[^=≥:]+?) ?(?:(?P<sign>>=|≥|=|:) ?(?P<number>{NUMBER}) ?(?P<unit>%|점)?)?")
+# A comma between digits is a decimal comma, unless a numbered grade follows it: `1>=90,2>=80,3`.
+_SEPARATOR = re.compile(r" ?(?:;|(?<![0-9]),|,(?![0-9]+ ?[%,;])) ?")
+
+
+class BadPaper(Cause):
+    UNKNOWN_SCALE = auto()
+    GRADE_LABELS = auto()
+    SHARES = auto()
+    THRESHOLDS = auto()
+    SCALE_NEEDS_MAX = auto()
+    MAX = auto()
+    SIZE = auto()
+    STEP = auto()
+    EXTRA_CREDIT = auto()
+    EXPECTED_MEAN = auto()
+    SPREAD = auto()
+
+
+def scale_name(text: str) -> str:
+    """The usual name of a known scale; a custom one's own text."""
+    return _NAMED.get(tidy(text).lower().replace(" ", ""), tidy(text))
+
+
+def scale_max(scale: str) -> float | None:
+    """The maximum that a scale is defined on, if it has one."""
+    return _OWN_MAX.get(scale_name(scale))
+
+
+def make_paper(
+    scale: str,
+    max_score: float | None = None,
+    size: int | None = None,
+    step: float | None = None,
+    extra_credit: float = 0.0,
+) -> Paper:
+    if max_score is None:
+        max_score = scale_max(scale) or 100.0
+    if not 1 <= max_score <= LARGEST_MAX:
+        raise Refusal(BadPaper.MAX, most=LARGEST_MAX)
+    if size is not None and not 1 <= size <= LARGEST_SIZE:
+        raise Refusal(BadPaper.SIZE, most=LARGEST_SIZE)
+    if step is None:
+        step = usual_step(max_score)
+    if not 0.001 <= step <= max_score:
+        raise Refusal(BadPaper.STEP)
+    if not 0 <= extra_credit <= (most := round(MOST_EXTRA_CREDIT * max_score, 6)):
+        raise Refusal(BadPaper.EXTRA_CREDIT, most=most)
+    return Paper(max_score, step, size, parse_scale(scale, max_score), extra_credit)
+
+
+def usual_step(max_score: float) -> float:
+    return 1.0 if max_score >= 5 and max_score % 1 == 0 else 0.1
+
+
+def check_expectation(expectation: Expectation, paper: Paper) -> None:
+    if expectation.mean is not None and not 0 <= expectation.mean <= paper.ceiling:
+        raise Refusal(BadPaper.EXPECTED_MEAN, most=paper.ceiling)
+    least, most = paper.max_score / 1000, paper.max_score * 100
+    if any(
+        spread is not None and not least <= spread <= most for spread in (expectation.mean_sd, expectation.sd)
+    ):
+        raise Refusal(BadPaper.SPREAD, least=least, most=most)
+
+
+def parse_scale(text: str, max_score: float) -> Scale:
+    name = scale_name(text)
+    if _OWN_MAX.get(name, max_score) != max_score:
+        raise Refusal(BadPaper.SCALE_NEEDS_MAX, scale=name, maximum=_OWN_MAX[name])
+    if name == "achievement":
+        return scales.achievement(max_score)
+    return _FIXED.get(name) or _custom_scale(name, max_score)
+
+
+def _custom_scale(text: str, max_score: float) -> Scale:
+    parts = _SEPARATOR.split(text.strip(",; ")) if len(text) <= 300 else []
+    grades = [match for part in parts if (match := _GRADE.fullmatch(part))]
+    signs = {grade["sign"] in (">=", "≥") for grade in grades if grade["sign"]}
+    if len(grades) < max(len(parts), 2) or len(signs) != 1 or not all(grade["sign"] for grade in grades[:-1]):
+        raise Refusal(BadPaper.UNKNOWN_SCALE, text=text)
+    labels = tuple(grade["label"] for grade in grades)
+    distinct = len({label.casefold() for label in labels}) == len(labels)
+    if not distinct or len(labels) > MOST_GRADES or max(map(len, labels)) > LONGEST_LABEL:
+        raise Refusal(BadPaper.GRADE_LABELS, most=MOST_GRADES, longest=LONGEST_LABEL)
+    numbers = [(parse_number(grade["number"]), grade["unit"]) for grade in grades if grade["sign"]]
+    if signs == {True}:
+        return _thresholds(
+            labels, [n * max_score / 100 if unit == "%" else n for n, unit in numbers], max_score
+        )
+    return _curve(labels, [number for number, _ in numbers])
+
+
+def _thresholds(labels: tuple[str, ...], scores: list[float], max_score: float) -> Scale:
+    floors = scores if len(scores) == len(labels) else [*scores, 0]
+    if floors[0] > max_score or floors[-1] != 0 or any(low >= high for high, low in pairwise(floors)):
+        raise Refusal(BadPaper.THRESHOLDS, maximum=max_score)
+    return Scale(Rule.ABSOLUTE, labels, tuple(floors[:-1]))
+
+
+def _curve(labels: tuple[str, ...], shares: list[float]) -> Scale:
+    """The last grade's share may be left out: it takes the rest."""
+    total = round(sum(shares), 6)
+    if min(shares) <= 0 or (total != 100 if len(shares) == len(labels) else total >= 100):
+        raise Refusal(BadPaper.SHARES, total=total)
+    return Scale(
+        Rule.CAPPED, labels, tuple(round(bound, 6) for bound in accumulate(shares[: len(labels) - 1]))
+    )

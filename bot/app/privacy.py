@@ -1,0 +1,69 @@
+"""Deleting: by a member, with age, and when the bot leaves a server."""
+
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+
+from bot.app import choosing, snapshots, viewing
+from bot.app.viewing import NoScore
+from bot.app.visit import Visit
+from engine.refusal import Refusal
+from storage.records import Exam
+from storage.server import Server
+from storage.store import Store
+
+KEPT_FOR = timedelta(days=180)
+
+
+@dataclass(frozen=True)
+class Holdings:
+    """What a server holds of one member's, or has just deleted."""
+
+    exams: tuple[Exam, ...]
+    unreadable: tuple[Exam, ...]
+
+
+def holdings(visit: Visit) -> Holdings:
+    held = viewing.held(visit)
+    return Holdings(
+        tuple(one.exam for one in held if one.row), tuple(one.exam for one in held if not one.row)
+    )
+
+
+def withdraw(visit: Visit, which: str = "") -> Exam:
+    if which:
+        exam = choosing.named(visit, which)
+    elif mine := holdings(visit).exams:
+        exam = choosing.only(choosing.here(visit, mine) or mine)
+    else:
+        raise Refusal(NoScore.NONE_AT_ALL)
+    file = visit.server.file(exam)
+    if not snapshots.withdraw(file, exam.paper, file.key(visit.member)):
+        raise Refusal(NoScore.NONE_HERE, exam=exam)
+    return exam
+
+
+def forget(visit: Visit) -> Holdings:
+    """Deletes everything of the member's in this server."""
+    mine = holdings(visit)
+    for exam in mine.exams:
+        withdraw(visit, exam.id)
+    return mine
+
+
+def note_membership(server: Server, application: int) -> None:
+    if server.profile.application != application:
+        server.save_profile(replace(server.profile, application=application))
+
+
+def tidy(store: Store, server_id: int, today: date, left_by: int | None = None) -> bool:
+    """Deletes what has expired, or everything if the bot has left. Returns whether the server remains.
+
+    `left_by` must be the bot that was a member: starting with another bot's token wipes nothing.
+    """
+    server = store.server(server_id)
+    if left_by is not None and server.profile.application == left_by:
+        store.delete_server(server_id)
+        return False
+    for exam in [exam for exam in server.exams.values() if today - exam.active >= KEPT_FOR]:
+        server.delete(exam)
+    return True

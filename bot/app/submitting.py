@@ -1,0 +1,111 @@
+"""Members' use-case: giving a score."""
+
+from dataclasses import dataclass, replace
+from enum import auto
+
+from bot.app import choosing, exams, snapshots
+from bot.app.estimates import evidence_of
+from bot.app.typed import parse_slip, parse_typed, score_within
+from bot.app.visit import Visit
+from engine.evidence import Paper
+from engine.refusal import Cause, Refusal
+from storage.records import Entry, Exam, Row
+
+# In place of an exam's name. Nobody can type them, since names never hold a control character.
+NEW_EXAM = "\tnew "  # then how many exams there had been when it was offered
+OTHER_THAN = "\tnot "  # then an exam's id
+MOST_UNNAMED_A_DAY = 6
+
+
+class NotTaken(Cause):
+    CLOSED = auto()
+    NEEDS_ROLE = auto()
+    NO_OTHER_EXAM = auto()
+
+
+@dataclass(frozen=True)
+class Saved:
+    exam: Exam
+    opened: bool  # by this very submission
+
+
+@dataclass(frozen=True)
+class ReallyZero:
+    exam: Exam | None  # None where the score would open one
+
+
+@dataclass(frozen=True)
+class Replacing:
+    exam: Exam
+    old: Entry
+    new: Entry
+
+
+def submit(
+    visit: Visit, score: str, which: str = "", rank: str = "", *, zero: bool = False, correction: bool = False
+) -> Saved | ReallyZero | Replacing:
+    """Stores the score, unless there is a question to ask first. `zero` and `correction` are the answers."""
+    parse_typed(score)  # what is no score at all is refused before any question about the exam
+    exam = _target(visit, which)
+    if exam is None:
+        return _open_exam(visit, score, rank, zero=zero)
+    if exam.closed:
+        raise Refusal(NotTaken.CLOSED, exam=exam)
+    if exam.role and exam.role not in visit.roles:
+        raise Refusal(NotTaken.NEEDS_ROLE, exam=exam)
+
+    entry, file = _entry(score, rank, exam.paper), visit.server.file(exam)
+    row = file.members.get(file.key(visit.member)) or Row()
+    if row.entry and row.entry.score == entry.score:
+        return _save(visit, exam, row, replace(entry, rank=entry.rank or row.entry.rank))
+    if entry.score == 0 and not zero:
+        return ReallyZero(exam)
+    if row.entry and not correction:
+        return Replacing(exam, row.entry, entry)
+    return _save(visit, exam, replace(row, lookups=row.lookups + exam.has_official_list), entry)
+
+
+def _entry(score: str, rank: str, paper: Paper) -> Entry:
+    typed = parse_typed(score)
+    slip = parse_slip(rank, paper.size) if rank.strip() else None
+    return Entry(score_within(typed, paper.max_score, paper.extra_credit), slip, typed.out_of is not None)
+
+
+def _save(visit: Visit, exam: Exam, row: Row, entry: Entry) -> Saved:
+    server, exam = visit.server, visit.save(exam)
+    file = server.file(exam)
+    key, row = file.key(visit.member), replace(row, entry=entry)
+    snapshots.submit(file, exam.paper, key, row, server.vault, lambda: evidence_of(server, exam))
+    return Saved(exam, opened=False)
+
+
+def _open_exam(visit: Visit, score: str, rank: str, *, zero: bool) -> Saved | ReallyZero:
+    entry = _entry(score, rank, Paper())  # first, so that a refused score leaves no exam behind
+    if entry.score == 0 and not zero:
+        return ReallyZero(None)
+    (exam,) = exams.add(visit, [None], exams.Changes())
+    return replace(_save(visit, exam, Row(), entry), opened=True)
+
+
+def _target(visit: Visit, which: str) -> Exam | None:
+    """The exam to submit to, or None to open one."""
+    every, current = list(visit.server.exams.values()), choosing.current(visit)
+    if which and not which.startswith((NEW_EXAM, OTHER_THAN)):
+        return choosing.named(visit, which)
+    if not every:
+        return None
+    # A channel whose exam has closed doesn't pass its scores on to some other subject.
+    tied = choosing.here(visit, every)
+    if not which and (likely := [exam for exam in tied if not exam.closed] or tied or current):
+        return choosing.only(likely)
+
+    # Members open exams only where no organiser is running any.
+    may_open = not any(exam.name for exam in current) and len(current) < MOST_UNNAMED_A_DAY
+    offered = which.removeprefix(NEW_EXAM)
+    if may_open and offered.isdecimal():
+        # A whole class may be offered a new exam at once, and all of them mean the same one.
+        return next((exam for exam in current if exam.number > int(offered)), None)
+    others = [exam for exam in every[::-1] if not exam.closed and exam.id != which.removeprefix(OTHER_THAN)]
+    if not others and not may_open:
+        raise Refusal(NotTaken.NO_OTHER_EXAM)
+    raise choosing.ask(others, new=f"{NEW_EXAM}{visit.server.profile.exams_made}" if may_open else None)

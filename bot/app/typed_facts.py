@@ -1,0 +1,65 @@
+"""Facts as people say them: `평균 52.3`, `1컷 75`, `5 people got 90 or more`."""
+
+import re
+from enum import auto
+
+from bot.app.typed import NUMBER, parse_score, tidy
+from engine.evidence import Fact, FactKind, Paper
+from engine.refusal import Cause, Refusal
+
+LONGEST_TEXT = 500
+
+_VALUE = rf"(?P<value>{NUMBER}(?: ?/ ?{NUMBER}| ?%)?) ?(?:점|pts?|points?)?"
+_IS = r"(?:은|는|이|가)? ?(?:[:=]|is|was|at|of)? ?"
+_PEOPLE = r"(?P<people>[0-9]{1,7})"
+_NAMES = {
+    FactKind.MEAN: r"(?:class |the )?(?:mean|average|avg)(?: score)?|(?:학년|반|전체|과목)? ?평균(?: ?점수)?",
+    FactKind.SD: r"sd|std(?: ?dev)?|stdev|standard deviation|σ|표준 ?편차|표편",
+    FactKind.MEDIAN: r"median|q2|중앙값|중간값|중위값",
+    FactKind.LOWER_QUARTILE: r"q1|(?:lower|first|1st) quartile|25th percentile|제? ?1 ?사분위수?|하위 ?25 ?%",
+    FactKind.UPPER_QUARTILE: r"q3|(?:upper|third|3rd) quartile|75th percentile|제? ?3 ?사분위수?|상위 ?25 ?%",
+    FactKind.HIGHEST: r"(?:highest|high|top|best|max|maximum)(?: score)?|최고(?: ?점수?)?|1 ?등(?: ?점수)?",
+}
+_FORMS = [
+    *((kind, rf"(?:{name}){_IS}{_VALUE}") for kind, name in _NAMES.items()),
+    (
+        FactKind.AT_LEAST,
+        rf"{_VALUE} ?(?:이상|\+|or more|or above|and up){_IS}{_PEOPLE} ?(?:명|people|students)?",
+    ),
+    (FactKind.AT_LEAST, rf"{_PEOPLE} ?명(?:이|은)? ?{_VALUE} ?이상"),
+    (FactKind.AT_LEAST, rf"{_PEOPLE} (?:\w+ )?(?:got|scored|have|had) {_VALUE} ?(?:\+|or \w+|and up)"),
+    (FactKind.AT_LEAST, rf"{_PEOPLE} (?:\w+ ){{0,2}}(?:at least|>=|≥) ?{_VALUE}"),
+    (FactKind.AT_LEAST, rf"(?P<value>만점)자?{_IS}{_PEOPLE} ?명"),
+    (FactKind.AT_LEAST, rf"{_PEOPLE} (?:\w+ )?(?:got|scored|have|had) (?P<value>full marks)"),
+    (FactKind.CUT, rf"(?:grade )?(?P<grade>.+?) ?(?:등급 ?컷?|컷|cut ?-?off|cut){_IS}{_VALUE}"),
+    (FactKind.CUT, rf"cut (?:for )?(?:grade )?(?P<grade>.+?)(?: ?[:=] ?| is | ){_VALUE}"),
+]
+_PATTERNS = [(kind, re.compile(form, re.IGNORECASE)) for kind, form in _FORMS]
+# Between facts: a semicolon, or a comma that is no decimal comma. `75,2컷 68` starts a new fact.
+_SEPARATOR = re.compile(r";|(?<![0-9]),|,(?![0-9])|,(?=[0-9] ?(?:컷|등급))")
+
+
+class BadFactText(Cause):
+    NOT_A_FACT = auto()
+
+
+def parse_facts(text: str, paper: Paper) -> tuple[Fact, ...]:
+    """One fact, or several with commas between them."""
+    parts = [part.strip(" .") for part in _SEPARATOR.split(tidy(text.replace("\n", ";"))) if part.strip()]
+    if not parts or len(text) > LONGEST_TEXT:
+        raise Refusal(BadFactText.NOT_A_FACT, text=text)
+    return tuple(_parse_fact(part, paper) for part in parts)
+
+
+def _parse_fact(text: str, paper: Paper) -> Fact:
+    for kind, pattern in _PATTERNS:
+        if match := pattern.fullmatch(text):
+            value = parse_score(match["value"], paper.max_score, paper.extra_credit)
+            if kind is FactKind.CUT:
+                return Fact(kind, value, grade=_label(match["grade"], paper))
+            return Fact(kind, value, people=int(match["people"]) if kind is FactKind.AT_LEAST else None)
+    raise Refusal(BadFactText.NOT_A_FACT, text=text)
+
+
+def _label(typed: str, paper: Paper) -> str:
+    return next((label for label in paper.scale.labels if label.casefold() == typed.casefold()), typed)
