@@ -1,0 +1,77 @@
+"""A palette canvas, for the one chart that is drawn afresh for every member.
+
+A pixel is one of 16 inks at one of 16 strengths over white. That gives smooth edges in a single byte,
+which is what makes drawing and PNG encoding many times quicker than a plotting library's.
+"""
+
+from functools import lru_cache
+from io import BytesIO
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw, ImageFont
+
+from bot.present.charts.style import FONT, HEIGHT, WIDTH
+
+FULL = 15  # the greatest strength
+Strengths = NDArray[np.uint8]
+Colours = tuple[tuple[int, int, int], ...]
+
+
+def _strengths(grey: Image.Image) -> Strengths:
+    return np.asarray(np.asarray(grey) >> 4)
+
+
+@lru_cache
+def _font(size: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(FONT, size, layout_engine=ImageFont.Layout.BASIC)
+
+
+@lru_cache(maxsize=1024)
+def lettering(text: str, size: int, *, heavy: bool = False) -> Strengths:
+    image = Image.new("L", (int(_font(size).getlength(text)) + 4, round(size * 1.4)))
+    middle = (image.width / 2, image.height / 2 - size * 0.05)
+    ImageDraw.Draw(image).text(middle, text, 255, _font(size), anchor="mm", stroke_width=0.6 if heavy else 0)
+    return _strengths(image)
+
+
+@lru_cache(maxsize=256)
+def pill(text: str, size: int) -> Strengths:
+    """White text on a rounded label."""
+    letters = np.pad(lettering(text, size, heavy=True), ((5, 5), (18, 18)))
+    return _rounded(*letters.shape) - letters
+
+
+@lru_cache
+def _rounded(height: int, width: int) -> Strengths:
+    large = Image.new("L", (4 * width, 4 * height))
+    ImageDraw.Draw(large).rounded_rectangle((0, 0, large.width - 1, large.height - 1), large.height // 2, 255)
+    return _strengths(large.reduce(4))
+
+
+@lru_cache
+def _palette(inks: Colours) -> bytes:
+    strength = np.arange(FULL + 1)[:, None] / FULL
+    return bytes(np.round(255 - strength * (255 - np.array(inks)[:, None])).astype(np.uint8))
+
+
+class Canvas:
+    def __init__(self, inks: Colours) -> None:
+        self._inks = inks
+        self._pixels = np.zeros((HEIGHT, WIDTH), np.uint8)
+
+    def paint(self, x: int, y: int, strengths: Strengths, ink: int | NDArray[np.uint8]) -> None:
+        """Covers a rectangle from its top left. `ink` is one for all of it, or one for each column."""
+        height, width = strengths.shape
+        np.add(strengths, ink * (FULL + 1), out=self._pixels[y : y + height, x : x + width])
+
+    def paint_centred(self, x: float, y: int, strengths: Strengths, ink: int) -> None:
+        """Moved sideways if need be, to stay on the canvas."""
+        width = strengths.shape[1]
+        self.paint(min(max(round(x - width / 2), 0), WIDTH - width), y, strengths, ink)
+
+    def png(self) -> bytes:
+        image, buffer = Image.fromarray(self._pixels), BytesIO()
+        image.putpalette(_palette(self._inks))
+        image.save(buffer, "png", compress_level=1)
+        return buffer.getvalue()

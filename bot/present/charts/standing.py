@@ -1,0 +1,117 @@
+"""The main chart: the class's estimated curve in grade bands, its uncertainty, and a marker."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot.app.outlook import Outlook
+from bot.present.charts.canvas import FULL, Canvas, Strengths, lettering, pill
+from bot.present.charts.style import GREY, INK, WIDTH, grade_colours
+from bot.present.names import capital_grade_name
+from bot.present.report import Chart
+from bot.present.words import Words, number, points, unstyled
+from engine.results import Curve, Floats
+
+LEFT, RIGHT = 30, WIDTH - 30
+MARKER_TOP, PLOT_TOP, PLOT_BOTTOM, STRIP_BOTTOM, LEGEND_TOP = 12, 72, 354, 404, 454
+HALO, BODY = 2, 6  # strengths: up to the top of the 90% band, and under the curve
+GAP = 10  # between labels
+_ROWS = np.arange(PLOT_BOTTOM - PLOT_TOP, 0, -1, dtype=np.int16)[:, None]  # heights above the axis
+
+
+def standing_chart(_: Words, outlook: Outlook, marker: str = "") -> Chart:
+    estimate, labels = outlook.estimate, outlook.evidence.paper.scale.labels
+    # Fifteen grades at most leave the sixteenth ink for text.
+    canvas, dark = Canvas((*grade_colours(len(labels)), INK, GREY)[:16]), len(labels)
+    scores = np.linspace(*_extent(outlook), RIGHT - LEFT)
+    grades = np.full(len(scores), len(labels) - 1, np.uint8)
+    for grade, cut in reversed(list(enumerate(estimate.cuts))):
+        if cut.score:
+            # A cut at full marks still gets a sliver, or its grade would vanish.
+            grades[scores >= min(cut.score.estimate, scores[-GAP])] = grade
+
+    canvas.paint(LEFT, PLOT_TOP, _divided(_hill(estimate.curve, scores), grades), grades)
+    canvas.paint(LEFT, PLOT_BOTTOM + 4, _divided(_strip(_, labels, grades), grades), grades)
+    _axis(canvas, outlook, scores, dark)
+    legend = (
+        _("Grades and cuts, from everyone's scores")
+        if outlook.is_exact
+        else _("Estimated grades and cuts · pale area: 90% range")
+    )
+    canvas.paint_centred(WIDTH / 2, LEGEND_TOP, lettering(legend, 25), min(dark + 1, 15))
+    if outlook.standing and marker:
+        x = _x(outlook.standing.score, scores)
+        canvas.paint_centred(x, MARKER_TOP, pill(unstyled(marker), 30), dark)
+        canvas.paint_centred(
+            x, MARKER_TOP + 52, np.full((PLOT_BOTTOM - MARKER_TOP - 48, 4), FULL, np.uint8), dark
+        )
+    return Chart(canvas.png(), _("The class's score curve, divided into grades"))
+
+
+def _extent(outlook: Outlook) -> tuple[float, float]:
+    """From the lowest tenth of the scale in which there is anything to see, up to full marks."""
+    curve, paper = outlook.estimate.curve, outlook.evidence.paper
+    seen = [curve.scores[np.argmax(curve.density.cumsum() > 0.004 * curve.density.sum())]]
+    seen += [cut.score.estimate for cut in outlook.estimate.cuts if cut.score]
+    seen += [outlook.standing.score] if outlook.standing else []
+    tenth = paper.max_score / 10
+    return max(0.0, (min(seen) / tenth - 0.5) // 1 * tenth), paper.ceiling
+
+
+def _x(score: float, scores: Floats) -> float:
+    return float(LEFT + (score - scores[0]) / (scores[-1] - scores[0]) * (RIGHT - LEFT - 1))
+
+
+def _hill(curve: Curve, scores: Floats) -> Strengths:
+    tallest = min(curve.high.max(), 1.7 * curve.density.max())
+    low, middle, high = (
+        np.interp(scores, curve.scores, density) / tallest * (len(_ROWS) - 4) + 2
+        for density in (curve.low, curve.density, curve.high)
+    )
+    strengths: Strengths = (high.astype(np.int16) >= _ROWS) * np.uint8(HALO)
+    strengths += (middle.astype(np.int16) >= _ROWS) * np.uint8((BODY - HALO) // 2)
+    strengths += (low.astype(np.int16) >= _ROWS) * np.uint8((BODY - HALO) // 2)
+
+    # The outline fades with the distance from the curve, so only the rows near it are worked out.
+    columns = np.arange(len(scores))
+    near = np.clip(middle.astype(int) + np.arange(-9, 11)[:, None], 1, len(_ROWS))
+    distance = np.abs(near - middle) / np.hypot(1, np.gradient(middle))
+    under = strengths[len(_ROWS) - near, columns]
+    strengths[len(_ROWS) - near, columns] = under + (FULL - under) * np.clip(2.2 - distance, 0, 1)
+    return strengths
+
+
+def _strip(_: Words, labels: tuple[str, ...], grades: NDArray[np.uint8]) -> Strengths:
+    """Each band, with as much of its name as fits."""
+    strip = np.full((STRIP_BOTTOM - PLOT_BOTTOM - 4, len(grades)), FULL, np.uint8)
+    for grade, start, width in zip(*np.unique(grades, return_index=True, return_counts=True), strict=True):
+        names = (
+            lettering(name, 27, heavy=True) for name in (capital_grade_name(_, labels[grade]), labels[grade])
+        )
+        full, short = names
+        letters = full if full.shape[1] + 2 * GAP <= width else short
+        if letters.shape[1] <= width:
+            x = start + (width - letters.shape[1]) // 2
+            strip[4 : 4 + len(letters), x : x + letters.shape[1]] -= letters
+    return strip
+
+
+def _divided(strengths: Strengths, grades: NDArray[np.uint8]) -> Strengths:
+    edges = np.flatnonzero(np.diff(grades))
+    strengths[:, edges] = strengths[:, edges + 1] = 0
+    return strengths
+
+
+def _axis(canvas: Canvas, outlook: Outlook, scores: Floats, ink: int) -> None:
+    """The cuts are the ticks. Where two would collide, the better grade's is kept."""
+    top = outlook.evidence.paper.max_score
+    cuts = [cut.score for cut in outlook.estimate.cuts if cut.score]
+    ticks = [
+        (cut.estimate, number(cut.low, 2) if cut.low == cut.high else points(cut.estimate, top))
+        for cut in cuts
+    ]
+    taken: list[tuple[float, int]] = []
+    for score, text in [*ticks, *((end, number(end)) for end in (scores[-1], scores[0]))]:
+        x, letters = _x(score, scores), lettering(text, 28)
+        if all(abs(x - other) >= (letters.shape[1] + width) / 2 + GAP for other, width in taken):
+            taken.append((x, letters.shape[1]))
+            canvas.paint_centred(x, STRIP_BOTTOM + 4, letters, ink)

@@ -1,0 +1,31 @@
+"""The reply to /help."""
+
+from bot.present.report import Report, Section
+from bot.present.words import Words
+
+
+def guide(_: Words) -> Report:
+    student = (
+        _("`/submit 82` shows your likely grade. Only you see it."),
+        _("`/gradecut` shows the cuts. Add a score for a what-if."),
+        _("`/me` puts all your exams on one card."),
+    )
+    more = (
+        _("`/need` tells you what you need on the final."),
+        _("`/withdraw` deletes one score, and `/privacy` all of them."),
+        _("`/bayes test` shows how the maths works."),
+        _("Pick commands from the list that pops up. A score sent as an ordinary message is public."),
+    )
+    organiser = (
+        _("1. `/exam create` opens one exam, or a list: `Maths, English`."),
+        _("2. `/exam board` posts live cuts with a button for scores."),
+        _("3. `/exam fact` adds what the teacher announces: `mean 52.3`."),
+        _("4. `/exam close` stops new scores."),
+        _("Also `/exam edit`, `/exam list`, `/exam import` and `/course create`."),
+        _("These need Manage Server, or a role chosen under Server Settings → Integrations."),
+    )
+    return Report(
+        _("Where do I stand?"),
+        student,
+        sections=(Section(_("More"), more), Section(_("For organisers"), organiser)),
+    )

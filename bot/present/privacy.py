@@ -1,0 +1,78 @@
+"""Replies to /privacy and /withdraw."""
+
+from bot.app.privacy import KEPT_FOR, Holdings
+from bot.present.names import exam_name
+from bot.present.report import Choice, Report, Section, instead
+from bot.present.words import Words
+from storage.records import Exam
+
+MOST_NAMED = 10
+
+
+def statement(_: Words, mine: Holdings) -> Report:
+    kept = (
+        _("Your score and slip, encrypted, under a code that holds no name, id or time."),
+        _("Classmates and organisers only see estimates from blurred batches of five or more."),
+        _(
+            "It is deleted {days} days after an exam's last activity, or when the bot leaves.",
+            days=KEPT_FOR.days,
+        ),
+    )
+    limits = (
+        _("Discord and whoever hosts this bot can link a score to an account."),
+        _("Four accounts acting together can roughly guess a fifth score."),
+        _("A cut is always close to somebody's score."),
+    )
+    held = _holdings_lines(_, mine)
+    delete = Choice(_("Delete everything of mine"), instead("forget"), danger=True)
+    return Report(
+        _("Your privacy"),
+        sections=(
+            Section(_("What this server holds of yours"), held or (_("Nothing."),)),
+            Section(_("How it is kept"), kept),
+            Section(_("What is not protected"), limits),
+        ),
+        buttons=(delete,),
+    )
+
+
+def forgotten(_: Words, gone: Holdings) -> Report:
+    lines = _holdings_lines(_, gone)
+    if not lines:
+        return Report(_("There was nothing of yours to delete"))
+    return Report(_("Deleted"), (*lines, _what_remains(_)))
+
+
+def withdrawn(_: Words, exam: Exam) -> Report:
+    return Report(_("{exam} · your score is deleted", exam=exam_name(_, exam)), (_what_remains(_),))
+
+
+def _what_remains(_: Words) -> str:
+    return _(
+        "If a batch had taken in a score, its blurred, unnamed copy stays until the next batch, "
+        "and a marker with no score stays so that nobody counts twice."
+    )
+
+
+def _holdings_lines(_: Words, mine: Holdings) -> tuple[str, ...]:
+    lines = []
+    if mine.exams:
+        names = _names(_, mine.exams)
+        lines.append(
+            _.plural("{count} score: {names}", "{count} scores: {names}", len(mine.exams), names=names)
+        )
+    if mine.unreadable:
+        names = _names(_, mine.unreadable)
+        lines.append(
+            _(
+                "These can't be read, so a score may remain until an organiser deletes them: {names}",
+                names=names,
+            )
+        )
+    return tuple(lines)
+
+
+def _names(_: Words, exams: tuple[Exam, ...]) -> str:
+    return ", ".join(exam_name(_, exam) for exam in exams[:MOST_NAMED]) + (
+        ", …" if len(exams) > MOST_NAMED else ""
+    )
