@@ -3,7 +3,7 @@
 from bot.app.privacy import KEPT_FOR, Holdings
 from bot.present.names import exam_name
 from bot.present.report import Choice, Report, Section, instead
-from bot.present.words import Words
+from bot.present.words import Words, bulleted
 from storage.records import Exam
 
 MOST_NAMED = 10
@@ -29,8 +29,8 @@ def statement(_: Words, mine: Holdings) -> Report:
         _("Your privacy"),
         sections=(
             Section(_("What this server holds of yours"), held or (_("Nothing."),)),
-            Section(_("How it is kept"), kept),
-            Section(_("What is not protected"), limits),
+            Section(_("How it is kept"), bulleted(kept)),
+            Section(_("What is not protected"), bulleted(limits)),
         ),
         buttons=(delete,),
     )

@@ -81,6 +81,10 @@ def dotted(parts: Iterable[str]) -> str:
     return " · ".join(filter(None, parts))
 
 
+def bulleted(lines: Iterable[str]) -> tuple[str, ...]:
+    return tuple(f"• {line}" for line in lines if line)
+
+
 def number(value: float, decimals: int = 4) -> str:
     """Without trailing zeros or an exponent."""
     text = f"{round(value, decimals) + 0.0:.{decimals}f}"

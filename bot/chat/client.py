@@ -1,0 +1,138 @@
+"""The Discord client: start-up, routing and housekeeping."""
+
+import asyncio
+import logging
+import sys
+from functools import partial
+from typing import Any
+
+import aiohttp
+import discord
+from discord import app_commands
+from discord.ext import tasks
+
+import bot.chat.commands  # noqa: F401  (registers the handlers)
+from bot.app import privacy
+from bot.chat import boards
+from bot.chat.call import answer_with_error
+from bot.chat.logs import log_failure
+from bot.chat.presses import on_press
+from bot.chat.registry import TOP_LEVEL
+from bot.chat.services import Client, Interaction, Services
+from bot.present.commands import translated
+from bot.present.words import catalogue
+from engine.refusal import Refusal
+from storage.store import Store
+
+FINISH_WITHIN = 25  # seconds that accepted work gets after a stop signal
+_Place = app_commands.TranslationContextLocation
+_NAMES = (_Place.command_name, _Place.group_name, _Place.parameter_name, _Place.choice_name)
+
+
+class _Translator(app_commands.Translator):
+    async def translate(
+        self,
+        string: app_commands.locale_str,
+        locale: discord.Locale,
+        context: app_commands.TranslationContextTypes,
+    ) -> str | None:
+        if locale is not discord.Locale.korean:
+            return None
+        return translated(string.message, "ko", is_name=context.location in _NAMES)
+
+
+class _Tree(app_commands.CommandTree[Client]):
+    async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
+        if interaction.response.is_done() or interaction.type is discord.InteractionType.autocomplete:
+            log_failure("A command", error)
+        else:
+            await answer_with_error(interaction, error)
+
+
+class Bot(Client):
+    def __init__(self, store: Store, connector: aiohttp.BaseConnector | None = None) -> None:
+        # At DEBUG, discord.py logs members' ids and what they typed.
+        logging.getLogger("discord").setLevel(logging.WARNING)
+        sharding: Any = (
+            {"shard_id": store.shard.id, "shard_count": store.shard.of} if store.shard.of > 1 else {}
+        )
+        super().__init__(
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            connector=connector,
+            **sharding,
+        )
+        self.services = Services(store)
+        self.tree = _Tree(
+            self,
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+        )
+        for command in TOP_LEVEL:
+            self.tree.add_command(command)
+
+    async def setup_hook(self) -> None:
+        await asyncio.to_thread(catalogue, "ko")
+        await self.tree.set_translator(_Translator())
+        if self.services.store.shard.id == 0:  # commands are global, so one shard speaks for all
+            await self.tree.sync()
+        self.refresh_boards.start()
+
+    async def on_interaction(self, interaction: Interaction) -> None:
+        if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
+            await on_press(interaction)
+
+    async def on_error(self, event_method: str, /, *args: Any, **kwargs: Any) -> None:
+        log_failure(event_method, sys.exception() or Exception())
+
+    async def on_ready(self) -> None:
+        self.services.touched.update(await self._tidy())
+        if not self.tidy_regularly.is_running():
+            self.tidy_regularly.start()
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        """Discord reports an outage as another event, `guild_unavailable`, which deletes nothing."""
+        self.services.touched.discard(guild.id)
+        await self.services.storing.run(guild.id, partial(self.services.store.delete_server, guild.id))
+
+    @tasks.loop(seconds=boards.EDIT_EVERY)
+    async def refresh_boards(self) -> None:
+        await boards.refresh(self)
+
+    @tasks.loop(hours=6)
+    async def tidy_regularly(self) -> None:
+        if self.tidy_regularly.current_loop:  # the first round was made on becoming ready
+            await self._tidy()
+
+    async def finish_and_close(self) -> None:
+        self.services.stopping = True
+        if self.services.answering:
+            await asyncio.wait(self.services.answering, timeout=FINISH_WITHIN)
+        await self.close()
+
+    async def close(self) -> None:
+        self.refresh_boards.cancel()
+        self.tidy_regularly.cancel()
+        await super().close()
+
+    async def _tidy(self) -> list[int]:
+        """Expires old exams, deletes the servers that the bot has left, and returns the others."""
+        services, remaining = self.services, []
+        assert self.application_id is not None
+        for server_id in await services.storing.run(0, services.store.server_ids):
+            # A server in an outage is still listed, as unavailable. While reconnecting, none may be.
+            left = self.is_ready() and self.get_guild(server_id) is None
+            job = partial(
+                privacy.tidy,
+                services.store,
+                server_id,
+                discord.utils.utcnow().date(),
+                left_by=self.application_id if left else None,
+            )
+            try:
+                if await services.storing.run(server_id, job):
+                    remaining.append(server_id)
+            except Refusal as refusal:
+                log_failure("Tidying", refusal)
+        return remaining

@@ -1,0 +1,59 @@
+"""Connecting to Discord, until told to stop."""
+
+import asyncio
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+
+import aiohttp
+import discord
+
+from bot.app.settings import BadSetup
+from bot.chat.call import NETWORK_ERRORS
+from bot.chat.client import Bot
+from bot.chat.logs import start_logging
+from engine.refusal import Refusal
+from storage.store import Store
+
+MOST_CONNECTIONS = 500  # with the open databases, within the usual limit of 1,024 files
+PERMISSIONS = discord.Permissions(view_channel=True, send_messages=True, embed_links=True, attach_files=True)
+
+discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # no voice is needed
+
+
+def run(token: str, store: Store, on_login: Callable[[str], None]) -> None:
+    """`on_login` is given the invite link."""
+    start_logging()
+    with store:
+        asyncio.run(_serve(token, store, on_login))
+
+
+def check_token(token: str) -> None:
+    async def log_in() -> None:
+        async with discord.Client(intents=discord.Intents.none()) as client:
+            await client.login(token)
+
+    with _login_failures_refused():
+        asyncio.run(log_in())
+
+
+async def _serve(token: str, store: Store, on_login: Callable[[str], None]) -> None:
+    bot, loop = Bot(store, aiohttp.TCPConnector(limit=MOST_CONNECTIONS)), asyncio.get_running_loop()
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: asyncio.run_coroutine_threadsafe(bot.finish_and_close(), loop))
+    with closing(bot.services):
+        async with bot:
+            with _login_failures_refused():
+                await bot.login(token)
+            on_login(discord.utils.oauth_url(bot.application_id or 0, permissions=PERMISSIONS))
+            await bot.connect()
+
+
+@contextmanager
+def _login_failures_refused() -> Iterator[None]:
+    try:
+        yield
+    except discord.LoginFailure as error:
+        raise Refusal(BadSetup.TOKEN_REJECTED) from error
+    except NETWORK_ERRORS as error:
+        raise Refusal(BadSetup.UNREACHABLE) from error

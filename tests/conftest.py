@@ -1,0 +1,34 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from storage.store import Store
+from storage.vault import Vault
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path_factory, monkeypatch):
+    """No test reads the developer's settings, or writes to their folders."""
+    home = tmp_path_factory.mktemp("home")
+    for name in [name for name in os.environ if name.startswith(("GRADECUT_", "DISCORD_", "XDG_", "LC_"))]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("MPLCONFIGDIR", str(tmp_path_factory.getbasetemp() / "matplotlib"))
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("LANG", "C.UTF-8")
+    monkeypatch.chdir(home)
+    return home
+
+
+@pytest.fixture(scope="session")
+def vault():
+    return Vault("a secret for tests")
+
+
+@pytest.fixture
+def store(tmp_path, vault):
+    with Store(tmp_path / "data", vault) as opened:
+        yield opened
