@@ -1,23 +1,139 @@
-"""From a file's bytes to its scores."""
+"""From a file's bytes to its scores, on the exam's scale."""
 
-from bot.app.score_lists.results import LARGEST_FILE, BadList, Column, ScoreList
-from bot.app.typed import parse_score
+from bot.app.score_lists.columns import Field, choose, fields_of
+from bot.app.score_lists.results import LARGEST_FILE, MOST_ROWS, BadList, ScoreList
+from bot.app.score_lists.students import Entry, Students, students_in
+from bot.app.score_lists.table import lay_out
+from bot.app.score_lists.text import text_rows
+from bot.app.score_lists.words import (
+    MAXIMUM,
+    NEVER_SCORES,
+    PERCENT,
+    Role,
+    fold,
+    maximum_in,
+    score_in,
+)
+from bot.app.score_lists.workbook import OLD_OR_LOCKED, ZIP, workbook_sheets
+from bot.app.typed import Typed, score_within
 from engine.refusal import Refusal
+
+USUAL_MAXIMUM = 100.0
 
 
 def read_scores(
     data: bytes, max_score: float | None, *, extra_credit: float = 0.0, column: str | None = None
 ) -> ScoreList:
-    """One score a line."""
-    if len(data) > LARGEST_FILE:
-        raise Refusal(BadList.TOO_LARGE, limit=LARGEST_FILE)
-    only, scores = Column("A", None), []
-    for row, line in enumerate(data.decode(errors="replace").splitlines(), 1):
-        try:
-            if line.strip():
-                scores.append(parse_score(line, max_score or 100, extra_credit))
-        except Refusal:
-            raise Refusal(BadList.NOT_A_SCORE, row=row, column=only) from None
+    """The scores in a CSV, TSV, text or xlsx file.
+
+    `max_score=None` means the maximum that the file states, or else 100. `column` is a key, a header or a
+    part of one.
+    """
+    sheets = _sheets(data, max_score or USUAL_MAXIMUM)
+    chosen = choose(sheets, column)
+    lists, stated = [], None
+    for field in chosen:
+        siblings = next(fields for fields in sheets if fields and fields[0].table is field.table)
+        students = students_in(field, [other.index for other in siblings if other.numbering])
+        alone = sum(f.header.role not in NEVER_SCORES and not f.numbering for f in siblings) <= len(chosen)
+        own = _stated_max(field, students, alone)
+        if own and stated and own != stated and students.entries:
+            raise Refusal(BadList.MIXED_MAXIMA, row=students.entries[0].row.number, column=field.column)
+        stated = stated or own
+        lists.append(students)
+    maximum = max_score or stated or USUAL_MAXIMUM
+    scores = [
+        score
+        for field, students in zip(chosen, lists, strict=True)
+        for score in _on_scale(field, students.entries, maximum, extra_credit)
+    ]
     if not scores:
         raise Refusal(BadList.NO_SCORES)
-    return ScoreList(tuple(scores), (only,), (), None)
+    if len(scores) > MOST_ROWS:
+        raise Refusal(BadList.TOO_MANY_ROWS, limit=MOST_ROWS)
+    skipped = sorted(
+        {skip for students in lists for skip in students.skipped}, key=lambda s: (s.row, s.why.value)
+    )
+    return ScoreList(tuple(scores), tuple(field.column for field in chosen), tuple(skipped), stated)
+
+
+def _sheets(data: bytes, max_score: float) -> list[list[Field]]:
+    if len(data) > LARGEST_FILE:
+        raise Refusal(BadList.TOO_LARGE, limit=LARGEST_FILE)
+    if data.startswith(OLD_OR_LOCKED):
+        raise Refusal(BadList.UNREADABLE)
+    tables = [
+        lay_out(sheet) for sheet in (workbook_sheets(data) if data.startswith(ZIP) else [text_rows(data)])
+    ]
+    several = sum(bool(table.body) for table in tables) > 1
+    # A sheet goes by its number, since its name may be a student's.
+    return [fields_of(table, f"{n}!" if several else "", max_score) for n, table in enumerate(tables, 1)]
+
+
+def _stated_max(field: Field, students: Students, alone: bool) -> float | None:
+    """What the column says of itself or, if it is `alone` or the total, what the sheet says."""
+    table = field.table
+    if own := students.points_possible or maximum_in(field.header.text):
+        return own
+    out_of = {entry.score.out_of for entry in students.entries if _is_fraction(field, entry)}
+    if len(out_of) == 1 and (only := out_of.pop()) and _highest_plain(students.entries) <= only:
+        return only
+    if PERCENT.search(fold(field.header.text)) or not (
+        alone or field.header.role in (Role.SCORE, Role.TOTAL)
+    ):
+        return None
+    maxima = [index for index, header in enumerate(table.headers) if header.role is Role.MAXIMUM]
+    if len(maxima) == 1:
+        first_rows = {entry.row.at(maxima[0]): entry.row.number for entry in reversed(students.entries)}
+        found = sorted((row, score.points) for cell, row in first_rows.items() if (score := score_in(cell)))
+        for number, maximum in found:
+            if maximum != found[0][1]:
+                raise Refusal(BadList.MIXED_MAXIMA, row=number, column=field.column)
+        return (found[0][1] or None) if found else None
+    for row in table.titles:
+        label, *rest = row.filled()
+        if MAXIMUM.fullmatch(fold(label)) and (
+            score := score_in(row.at(field.index)) or score_in("".join(rest))
+        ):
+            return score.points or None
+        if "/" not in (title := " ".join(row.filled())) and (stated := maximum_in(title)):
+            return stated
+    return None
+
+
+def _on_scale(field: Field, entries: list[Entry], maximum: float, extra_credit: float) -> list[float]:
+    in_percent = PERCENT.search(fold(field.header.text))
+    highest = _highest_plain(entries)
+    known: dict[Typed, float] = {}
+    for entry in entries:
+        score = entry.score
+        if score in known:
+            continue
+        # Beside `41/50`, a bare `38` may be out of 50 or out of the exam's maximum.
+        if _is_fraction(field, entry) and 0 < highest <= (score.out_of or 0) < maximum:
+            raise Refusal(BadList.MIXED_MAXIMA, row=entry.row.number, column=field.column)
+        try:
+            meant = Typed(score.points, 100) if in_percent and not score.out_of else score
+            known[score] = score_within(meant, maximum, extra_credit)
+        except Refusal:
+            raise Refusal(
+                BadList.ABOVE_MAXIMUM,
+                row=entry.row.number,
+                column=field.column,
+                maximum=maximum + extra_credit,
+            ) from None
+    return [known[entry.score] for entry in entries]
+
+
+def _is_fraction(field: Field, entry: Entry) -> bool:
+    """`41/50` names a maximum. `82%` and `만점` don't."""
+    out_of = entry.score.out_of
+    return (
+        out_of is not None
+        and entry.score != (1, 1)
+        and (out_of != 100 or "100" in entry.row.at(field.index)[1:])
+    )
+
+
+def _highest_plain(entries: list[Entry]) -> float:
+    return max((entry.score.points for entry in entries if entry.score.out_of is None), default=0)

@@ -6,7 +6,9 @@ from enum import Enum, auto
 from engine.refusal import Cause
 
 LARGEST_FILE = 20_000_000
+LARGEST_UNPACKED = 100_000_000
 MOST_ROWS = 100_000
+MOST_CELLS = 3_000_000
 
 
 class BadList(Cause):
@@ -23,6 +25,7 @@ class BadList(Cause):
     ABOVE_MAXIMUM = auto()  # row, column, maximum
     MIXED_MAXIMA = auto()  # row, column: this score is out of another maximum than the rest
     RAGGED_ROW = auto()  # row: its cells don't line up with the other rows'
+    AMBIGUOUS_COMMA = auto()  # row: `85,90` is one score or two cells, and no header says which
 
 
 class Why(Enum):

@@ -1,0 +1,183 @@
+"""Which columns could hold the scores, and which of them to read."""
+
+import re
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+from bot.app.score_lists.numbering import are_ids, are_ranks, counts_up
+from bot.app.score_lists.results import BadList, Column
+from bot.app.score_lists.table import Header, Table
+from bot.app.score_lists.words import (
+    HOMEROOM,
+    NEVER_SCORES,
+    SCORES,
+    Role,
+    fold,
+    mark_in,
+    role_of,
+    score_in,
+    surely_no_name,
+)
+from bot.app.typed import tidy
+from engine.refusal import Refusal
+
+SAMPLE_CELLS = 200
+LONGEST_HEADER = 80
+FEW_SCORES = 3  # A sheet of notes may hold a number or two.
+TOP_GRADE = 12
+
+
+@dataclass(frozen=True)
+class Field:
+    """A column that has numbers in it. `numbering` is whether they look like row numbers, ids or ranks."""
+
+    table: Table
+    index: int
+    column: Column
+    count: int
+    numbering: bool
+
+    @property
+    def header(self) -> Header:
+        return self.table.headers[self.index]
+
+
+class Choice(NamedTuple):
+    """One or more fields that make a list, and the column under which they are offered."""
+
+    column: Column
+    fields: list[Field]
+
+
+def fields_of(table: Table, prefix: str, max_score: float) -> list[Field]:
+    by_rows = _students_are_rows(table)
+    fields = []
+    for index, (text, role) in enumerate(table.headers):
+        cells = list(islice(filter(None, (row.at(index) for row in table.body)), SAMPLE_CELLS))
+        numbers = [score.points for score in map(score_in, cells) if score]
+        answers = sum(not mark_in(cell) for cell in cells)
+        if not numbers or (role not in SCORES and 2 * len(numbers) < answers):
+            continue
+        shown = tidy(text[:LONGEST_HEADER]) if text and (by_rows or surely_no_name(text)) else None
+        if role in SCORES:
+            numbering = fold(text) == "grade" and all(n.is_integer() and n <= TOP_GRADE for n in numbers)
+        else:
+            counted = counts_up(numbers) and (numbers[0] == 1 or len(table.headers) > 1)
+            numbering = counted or are_ranks(numbers) or are_ids(numbers, max_score)
+        column = Column(prefix + _letters(index), shown)
+        fields.append(Field(table, index, column, len(numbers), numbering and role is not Role.PART))
+    return fields
+
+
+def choose(sheets: list[list[Field]], wanted: str | None) -> list[Field]:
+    """The fields that `wanted` names, or else the only ones that can be meant."""
+    possible = [[field for field in fields if field.header.role not in NEVER_SCORES] for fields in sheets]
+    likely = [[field for field in fields if not field.numbering] for fields in possible]
+    picks = [_pick(fields) for fields in likely if fields and not _mere_notes(fields, likely)]
+    offers = [choice for fields in likely for choice in _offers(fields)]
+    if len(picks) > 1 and all(picks):
+        offers.append(_together("all", [field for pick in picks for field in pick]))
+    offers = offers or [Choice(field.column, [field]) for fields in possible for field in fields]
+    if wanted and wanted.strip():
+        return _find(wanted, offers, [field for fields in sheets for field in fields])
+    if len(picks) == 1 and picks[0]:
+        return picks[0]
+    raise _asking(BadList.WHICH_COLUMN, offers)
+
+
+def _pick(fields: list[Field]) -> list[Field]:
+    """A sheet's scores, or nothing where they are in doubt."""
+    if pooled := _side_by_side(fields):
+        return pooled
+    named = [field for field in fields if field.header.role in SCORES]
+    roles = [header.role for header in fields[0].table.headers]
+    if len(fields) == 1:
+        # With an empty score column beside it, the only column of numbers is something else.
+        return fields if named or not set(roles) & {Role.SCORE, Role.TOTAL} else []
+    if len(named) == 1:
+        role = named[0].header.role
+        if role is Role.SCORE or (role is Role.TOTAL and Role.PART in roles):
+            return named
+    return []
+
+
+def _side_by_side(fields: list[Field]) -> list[Field]:
+    """A column for each homeroom, or one list folded into blocks with the same headers."""
+    if len(fields) < 2:
+        return []
+    if all(HOMEROOM.fullmatch(fold(field.header.text)) for field in fields):
+        return fields
+    table = fields[0].table
+    same = len({fold(field.header.text) for field in fields}) == 1
+    owners = {
+        table.body[0].at(f.index - 1)
+        for f in fields
+        if f.index and table.headers[f.index - 1].role is Role.WHO
+    }
+    return fields if same and len(owners) == len(fields) else []
+
+
+def _mere_notes(fields: list[Field], sheets: list[list[Field]]) -> bool:
+    if any(field.count > FEW_SCORES or field.header.role in SCORES for field in fields):
+        return False
+    return any(field.header.role in SCORES for others in sheets for field in others)
+
+
+def _offers(fields: list[Field]) -> list[Choice]:
+    """Single questions come last, since a menu has room for only so many."""
+    ordered = sorted(fields, key=lambda field: field.header.role is Role.PART)
+    offers = [Choice(field.column, [field]) for field in ordered]
+    if pooled := _side_by_side(fields):
+        offers.insert(0, _together(f"{pooled[0].column.key}-{_letters(pooled[-1].index)}", pooled))
+    return offers
+
+
+def _together(key: str, fields: list[Field]) -> Choice:
+    headers = dict.fromkeys(field.column.header for field in fields if field.column.header)
+    return Choice(Column(key, " + ".join(headers)[:LONGEST_HEADER] or None), fields)
+
+
+def _find(wanted: str, offers: list[Choice], fields: list[Field]) -> list[Field]:
+    """By key, then by whole header, then by a part of one. Only a key overrules a header such as "Rank"."""
+    name = _squeeze(wanted)
+    singles = [Choice(field.column, [field]) for field in fields]
+    headed = [
+        (_squeeze(c.fields[0].header.text), c) for c in singles if c.fields[0].header.role not in NEVER_SCORES
+    ]
+    by_key = [choice for choice in offers + singles if _squeeze(choice.column.key) == name][:1]
+    by_header = [choice for header, choice in headed if name in (header, re.sub(r"\(.*\)$", "", header))]
+    # Where a header reads "B", that word could mean either column, unless the key is one that was offered.
+    if by_key and by_header and by_key[0] not in offers:
+        by_key = []
+    found = (
+        by_key
+        or by_header
+        or [choice for header, choice in headed if name in header and not re.fullmatch("[a-z]", name)]
+    )
+    if len(found) == 1:
+        return found[0].fields
+    raise _asking(BadList.WHICH_COLUMN, found) if found else _asking(BadList.NO_SUCH_COLUMN, offers)
+
+
+def _asking(cause: BadList, offers: list[Choice]) -> Refusal:
+    if not offers:
+        return Refusal(BadList.NO_SCORES)
+    return Refusal(cause, candidates=tuple(offer.column for offer in offers))
+
+
+def _students_are_rows(table: Table) -> bool:
+    """Only then is it safe to repeat any header. In a list that runs across, the headers are names."""
+    who = [index for index, header in enumerate(table.headers) if header.role is Role.WHO]
+    labels = [row.at(index) for row in table.body[:3] for index in who[:1]]
+    scored = any(header.role in SCORES and surely_no_name(header.text) for header in table.headers)
+    unnamed = any(role_of(label) in SCORES for label in labels) or len(table.body) < len(table.headers) / 2
+    return bool(who) and (scored or len(who) > 1 or not unnamed)
+
+
+def _squeeze(text: str) -> str:
+    return fold(text).replace(" ", "")
+
+
+def _letters(index: int) -> str:
+    return (_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)

@@ -1,0 +1,203 @@
+"""A sheet's layout: its titles, its headers and the rows below them."""
+
+import re
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import NamedTuple
+
+from bot.app.score_lists.results import MOST_CELLS, MOST_ROWS, BadList, Why
+from bot.app.score_lists.words import (
+    DIGIT,
+    HOMEROOM,
+    HOMEROOM_CORNER,
+    MAXIMUM,
+    NEVER_SCORES,
+    SCORES,
+    SUMMARY,
+    Role,
+    fold,
+    mark_in,
+    role_of,
+    score_in,
+)
+from engine.refusal import Refusal
+
+TOP_ROWS = 30
+MOST_DETAILS = 6  # Rows such as `Students,12` above the header.
+SPARE_ROWS = 100  # Titles and totals don't count towards the limit on rows.
+WIDEST = 2_000
+
+_NEGATIVE = re.compile(r"[-−–] ?\d+(?:[.,]\d+)?")
+
+
+class Row(NamedTuple):
+    number: int
+    cells: list[str]
+
+    def at(self, index: int) -> str:
+        return self.cells[index].strip() if index < len(self.cells) else ""
+
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell.strip()]
+
+
+class Header(NamedTuple):
+    text: str
+    role: Role
+
+
+@dataclass(frozen=True)
+class Table:
+    """`heading` is the row or rows that `headers` come from. There is a header for every column."""
+
+    titles: list[Row]
+    heading: list[Row]
+    headers: list[Header]
+    body: list[Row]
+
+
+def lay_out(sheet: list[list[str]]) -> Table:
+    rows = [Row(number, cells) for number, cells in enumerate(sheet, 1) if "".join(cells).strip()]
+    rows = _stand_up(rows)
+    width = max((len(row.cells) for row in rows), default=0)
+    if len(rows) > MOST_ROWS + SPARE_ROWS:
+        raise Refusal(BadList.TOO_MANY_ROWS, limit=MOST_ROWS)
+    if width > WIDEST or width * len(rows) > MOST_CELLS:
+        raise Refusal(BadList.TOO_MANY_CELLS, limit=MOST_CELLS)
+    main = _main_header(rows[:TOP_ROWS])
+    if main is None:
+        start = len(list(takewhile(lambda row: not _has_data(row), rows[:TOP_ROWS])))
+        return Table(rows[:start], [], [Header("", Role.UNKNOWN)] * width, rows[start:])
+    start, end = main, main + 1
+    if main and rows[main - 1].number + 1 == rows[main].number and _names_groups(rows[main - 1], rows[main]):
+        start -= 1
+    while end < min(len(rows), main + 3) and _continues(rows[main], rows[end]):
+        end += 1
+    return Table(rows[:start], rows[start:end], _headers(rows[start:end], rows[main], width), rows[end:])
+
+
+def heads_homerooms(row: Row) -> bool:
+    """NEIS's header: a corner cell, then the number of each homeroom."""
+    words = [fold(cell) for cell in row.filled() if not score_in(cell) and not SUMMARY.search(fold(cell))]
+    if len(words) != 1 or not HOMEROOM_CORNER.fullmatch(words[0]):
+        return False
+    return len(row.filled()) > (1 if "번호" in words[0] else 2)
+
+
+def _has_data(row: Row) -> bool:
+    return any(score_in(c) or mark_in(c) is Why.ABSENT or _NEGATIVE.fullmatch(fold(c)) for c in row.filled())
+
+
+def _stand_up(rows: list[Row]) -> list[Row]:
+    """Scores that run along one line, or wrap over a few, as a single column."""
+    if len(rows) > 1 and max(len(row.cells) for row in rows) > WIDEST:
+        return rows
+    titles = list(takewhile(lambda row: not _has_data(row), rows[:TOP_ROWS]))
+    lines = rows[len(titles) :]
+    if not lines or len(lines[0].filled()) < 2:
+        return rows
+    first, *others = lines[0].filled()
+    label, _, score = first.rpartition(":")
+    labelled = role_of(label or first) in SCORES and fold(first) != "mark"
+    wrapped = len(others) > 3 and len(lines[-1].filled()) <= len(others) and not labelled
+    headed = any(role_of(cell) is not Role.UNKNOWN for row in titles for cell in row.filled()[1:])
+    if headed or not (len(lines) == 1 or wrapped):
+        return rows
+    opening = [score] if label or not labelled else []
+    lines = [Row(lines[0].number, opening + others), *lines[1:]]
+    if sum(len(line.cells) for line in lines) > 2 * MOST_ROWS:
+        raise Refusal(BadList.TOO_MANY_ROWS, limit=MOST_ROWS)
+    if not all(DIGIT.match(fold(c)) or mark_in(c) or score_in(c) for line in lines for c in line.cells):
+        return rows
+    if wrapped and all(line.at(0) == str(number) for number, line in enumerate(lines[:3], 1)):
+        return rows
+    kept = [row for row in titles if len(row.filled()) == 1]
+    return kept + [Row(line.number, [cell]) for line in lines for cell in line.filled()]
+
+
+def _main_header(top: list[Row]) -> int | None:
+    """The row with the most header words above the scores. Failing that, the text just above them."""
+    best, most, details = None, 0.0, 0
+    for index, row in enumerate(top):
+        if heads_homerooms(row):
+            return index
+        words = [cell for cell in row.filled() if not score_in(cell) and not mark_in(cell)]
+        roles = [role_of(word) for word in words]
+        known = sum(role is not Role.UNKNOWN for role in roles)
+        numbered = [fold(cell) for cell in row.filled() if score_in(cell)][:2] == ["1", "2"]
+        if not _has_data(row) or (numbered and Role.WHO in roles and known == len(words) > 1):
+            # Below numbers it takes more to be a header, for those numbers are then left out.
+            sure = not details or (known > 1 and any(map(_has_data, top[index + 1 :][details:])))
+            merit = known + len(words) / 100
+            if words and sure and (merit > most or (len(words) == 1 and most < 2)):
+                best, most = index, merit
+        elif not any(MAXIMUM.fullmatch(fold(word)) for word in words):
+            details += 1
+            if not words or details > MOST_DETAILS or (best is not None and _fits(top[best], row)):
+                break
+    return best if best is not None and _fits_any(top[best], top[best + 1 :]) else None
+
+
+def _fits(header: Row, row: Row) -> bool:
+    """Whether a score stands below a header that names scores."""
+    return any(score_in(row.at(i)) and role_of(cell) in SCORES for i, cell in enumerate(header.cells))
+
+
+def _fits_any(header: Row, rows: list[Row]) -> bool:
+    """A title above a wider list is no header."""
+    return (
+        len(header.filled()) > 1
+        or not rows
+        or any(
+            score_in(row.at(index)) and (index or len(row.filled()) == 1)
+            for index, cell in enumerate(header.cells)
+            if cell.strip()
+            for row in rows[: 1 if index == 0 and _has_data(rows[0]) else None]
+        )
+    )
+
+
+def _names_groups(above: Row, main: Row) -> bool:
+    left = next(index for index, cell in enumerate(main.cells) if cell.strip())
+    return not _has_data(above) and (len(above.filled()) > 1 or not above.at(left))
+
+
+def _continues(main: Row, below: Row) -> bool:
+    """Whether `below` holds sub-headers or units, rather than a student who has no score."""
+    if _has_data(below):
+        return False
+    roles = [role_of(cell) for cell in below.filled()]
+    who = [below.at(index) for index, cell in enumerate(main.cells) if role_of(cell) is Role.WHO]
+    if any(DIGIT.search(cell) and role_of(cell) is Role.UNKNOWN for cell in below.filled()):
+        return False
+    units = all(mark_in(cell) or fold(cell)[0] in "([" for cell in below.filled())
+    return units or (bool(who) and not any(who)) or (len(roles) > 1 and Role.UNKNOWN not in roles)
+
+
+def _headers(heading: list[Row], main: Row, width: int) -> list[Header]:
+    if heads_homerooms(main):
+        cells = [main.at(index) for index in range(width)]
+        return [
+            Header(f"{room.points:g}반", Role.EXAM)
+            if (room := score_in(cell))
+            else Header(cell, Role.WHO if HOMEROOM_CORNER.fullmatch(fold(cell)) else Role.ASIDE)
+            for cell in cells
+        ]
+    headers, group = [], ""
+    for index in range(width):
+        top, *lower = (row.at(index) for row in heading)
+        # A merged cell keeps its text in its first column only.
+        group = top or (group if any(lower) else "")
+        own = [role_of(cell) for cell in (lower if heading[0] is not main else [top, *lower]) if cell]
+        known: list[Role] = [role for role in own or [role_of(group)] if role is not Role.UNKNOWN] or [
+            Role.UNKNOWN
+        ]
+        role = known[0] if known[0] in (Role.RANK, Role.MAXIMUM) or main is not heading[0] else known[-1]
+        if role not in NEVER_SCORES and known[0] in NEVER_SCORES:
+            role = known[0]
+        if role_of(group) is Role.RANK and role not in (Role.SCORE, Role.TOTAL):
+            role = Role.RANK
+        if role is Role.SCORE and role_of(group) is Role.EXAM and not HOMEROOM.fullmatch(fold(group)):
+            role = Role.EXAM
+        headers.append(Header(" ".join(filter(None, [group, *lower])), role))
+    return headers
