@@ -53,13 +53,13 @@ class Choice(NamedTuple):
 def fields_of(table: Table, prefix: str, max_score: float) -> list[Field]:
     by_rows = _students_are_rows(table)
     fields = []
-    for index, (text, role) in enumerate(table.headers):
+    for index, (text, role, title) in enumerate(table.headers):
         cells = list(islice(filter(None, (row.at(index) for row in table.body)), SAMPLE_CELLS))
         numbers = [score.points for score in map(score_in, cells) if score]
         answers = sum(not mark_in(cell) for cell in cells)
         if not numbers or (role not in SCORES and 2 * len(numbers) < answers):
             continue
-        shown = tidy(text[:LONGEST_HEADER]) if text and (by_rows or surely_no_name(text)) else None
+        shown = tidy(title[:LONGEST_HEADER]) if title and (by_rows or surely_no_name(title)) else None
         if role in SCORES:
             numbering = fold(text) == "grade" and all(n.is_integer() and n <= TOP_GRADE for n in numbers)
         else:
@@ -139,21 +139,19 @@ def _together(key: str, fields: list[Field]) -> Choice:
 
 
 def _find(wanted: str, offers: list[Choice], fields: list[Field]) -> list[Field]:
-    """By key, then by whole header, then by a part of one. Only a key overrules a header such as "Rank"."""
+    """By an offered key, a whole header, any key, then part of a header. Only a key overrules "Rank"."""
     name = _squeeze(wanted)
-    singles = [Choice(field.column, [field]) for field in fields]
-    headed = [
-        (_squeeze(c.fields[0].header.text), c) for c in singles if c.fields[0].header.role not in NEVER_SCORES
+    singles = {field.column.key: Choice(field.column, [field]) for field in fields}
+    headers = [
+        (singles[field.column.key], _squeeze(field.header.text), _squeeze(field.header.title))
+        for field in fields
+        if field.header.role not in NEVER_SCORES
     ]
-    by_key = [choice for choice in offers + singles if _squeeze(choice.column.key) == name][:1]
-    by_header = [choice for header, choice in headed if name in (header, re.sub(r"\(.*\)$", "", header))]
-    # Where a header reads "B", that word could mean either column, unless the key is one that was offered.
-    if by_key and by_header and by_key[0] not in offers:
-        by_key = []
     found = (
-        by_key
-        or by_header
-        or [choice for header, choice in headed if name in header and not re.fullmatch("[a-z]", name)]
+        [offer for offer in offers if offer.column.key.lower() == name]
+        or [choice for choice, text, title in headers if name in (text, title, title.partition("(")[0])]
+        or [choice for key, choice in singles.items() if key.lower() == name]
+        or [choice for choice, text, _ in headers if name in text and not re.fullmatch("[a-z]", name)]
     )
     if len(found) == 1:
         return found[0].fields
@@ -169,10 +167,12 @@ def _asking(cause: BadList, offers: list[Choice]) -> Refusal:
 def _students_are_rows(table: Table) -> bool:
     """Only then is it safe to repeat any header. In a list that runs across, the headers are names."""
     who = [index for index, header in enumerate(table.headers) if header.role is Role.WHO]
-    labels = [row.at(index) for row in table.body[:3] for index in who[:1]]
-    scored = any(header.role in SCORES and surely_no_name(header.text) for header in table.headers)
-    unnamed = any(role_of(label) in SCORES for label in labels) or len(table.body) < len(table.headers) / 2
-    return bool(who) and (scored or len(who) > 1 or not unnamed)
+    if len(who) != 1:
+        return bool(who)
+    labels = [row.at(who[0]) for row in table.body[:FEW_SCORES]]
+    if any(role_of(label) is Role.EXAM for label in labels):
+        return False
+    return len(table.body) >= len(table.headers) or all(label[:1].isdigit() for label in labels)
 
 
 def _squeeze(text: str) -> str:

@@ -1,6 +1,7 @@
 """Which rows of a column are students' scores, and why the others are not."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from statistics import fmean, median, pstdev, stdev
@@ -10,8 +11,10 @@ from bot.app.score_lists.columns import Field
 from bot.app.score_lists.results import BadList, Skipped, Why
 from bot.app.score_lists.table import Row, heads_homerooms
 from bot.app.score_lists.words import (
-    EXTREME,
+    BAND,
+    CLOCK,
     HOMEROOM,
+    HOMEROOM_CORNER,
     MAXIMUM,
     SCORES,
     SUMMARY,
@@ -27,8 +30,10 @@ from engine.refusal import Refusal
 
 LONGEST_FOOTER = 8
 FEWEST_FOR_A_BARE_MEAN = 5
+EXTREMES = {"max": max, "high": max, "min": min, "low": min}  # Each is also somebody's name.
 
-_NO_STUDENT = re.compile("|".join(f"(?:{words.pattern})" for words in (SUMMARY, MAXIMUM, TEST_STUDENT)))
+_LABELS = (SUMMARY, MAXIMUM, BAND, TEST_STUDENT, HOMEROOM_CORNER)
+_NO_STUDENT = re.compile("|".join(f"(?:{words.pattern})" for words in _LABELS))
 _REMARK = re.compile(r"[※*<\[]|# |\D*$")
 
 
@@ -60,7 +65,7 @@ def students_in(scores: Field, numberings: list[int]) -> Students:
         cell = row.at(index)
         score = read(cell)
         labels = [fold(label) for i in who if (label := row.at(i))]
-        why = _why_no_student(row, labels or _other_cells(row, index), scores)
+        why = _why_no_student(row, labels or _other_cells(row, index))
         if why is Why.SUMMARY:
             if score and any(map(MAXIMUM.fullmatch, _other_cells(row, index))):
                 found.points_possible = score.points or None
@@ -91,14 +96,16 @@ def _other_cells(row: Row, index: int) -> list[str]:
     return [fold(cell) for i, cell in enumerate(row.cells) if i != index and cell.strip()]
 
 
-def _why_no_student(row: Row, labels: list[str], scores: Field) -> Why | None:
+def _why_no_student(row: Row, labels: list[str]) -> Why | None:
     for label in filter(_NO_STUDENT.search, labels):
         if TEST_STUDENT.fullmatch(label):
             return Why.TEST_STUDENT
-        if MAXIMUM.fullmatch(label) or (SUMMARY.search(label) and "@" not in label):
+        # A row with a time stamp is somebody's answer, whatever nickname they chose.
+        summary = SUMMARY.search(label) and "@" not in label and not any(map(CLOCK.search, labels))
+        if summary or MAXIMUM.fullmatch(label) or (len(labels) == 1 and BAND.fullmatch(label)):
             return Why.SUMMARY
-    if any("반" in label or "학급" in label for label in labels) and heads_homerooms(row):
-        return Why.NOTE
+        if HOMEROOM_CORNER.fullmatch(label) and heads_homerooms(row):
+            return Why.NOTE
     return None
 
 
@@ -145,13 +152,13 @@ def _drop_unlabelled_summaries(found: Students, who: list[int]) -> None:
     entries = found.entries
     usual = {_shape(entry.row, who) for entry in entries[: max(1, len(entries) - LONGEST_FOOTER)][-50:]}
 
-    def stands_out(entry: Entry) -> bool:
-        return _shape(entry.row, who) not in usual or any(
-            EXTREME.fullmatch(fold(entry.row.at(i))) for i in who
-        )
+    def stands_out(row: Row) -> bool:
+        if any(row.at(index)[:1].isdigit() for index in who):
+            return False
+        return _shape(row, who) not in usual or _extreme(row, who) is not None
 
     end = len(entries)
-    while end > max(2, len(entries) - LONGEST_FOOTER) and stands_out(entries[end - 1]):
+    while end > max(2, len(entries) - LONGEST_FOOTER) and stands_out(entries[end - 1].row):
         end -= 1
     if end < len(entries):
         points = [entry.score.points for entry in entries[:end]]
@@ -164,9 +171,18 @@ def _drop_unlabelled_summaries(found: Students, who: list[int]) -> None:
         return
     for entry in entries[end:]:
         error = 0.5001 * 10 ** -_decimals(entry.score.points)
-        if any(abs(entry.score.points - figure) <= error for figure in figures):
+        extreme = _extreme(entry.row, who)
+        if any(
+            abs(entry.score.points - figure) <= error
+            for figure in ([extreme(points)] if extreme else figures)
+        ):
             entries.remove(entry)
             found.skipped.append(Skipped(entry.row.number, Why.SUMMARY))
+
+
+def _extreme(row: Row, who: list[int]) -> Callable[[list[float]], float] | None:
+    labels = [fold(label).rstrip(".:") for label in map(row.at, who) if label]
+    return EXTREMES.get(labels[0]) if len(labels) == 1 else None
 
 
 def _could_be_a_mean(entries: list[Entry], labelled: bool) -> bool:

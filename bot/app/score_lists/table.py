@@ -8,7 +8,6 @@ from typing import NamedTuple
 from bot.app.score_lists.results import MOST_CELLS, MOST_ROWS, BadList, Why
 from bot.app.score_lists.words import (
     DIGIT,
-    HOMEROOM,
     HOMEROOM_CORNER,
     MAXIMUM,
     NEVER_SCORES,
@@ -19,6 +18,7 @@ from bot.app.score_lists.words import (
     mark_in,
     role_of,
     score_in,
+    surely_no_name,
 )
 from engine.refusal import Refusal
 
@@ -40,10 +40,17 @@ class Row(NamedTuple):
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell.strip()]
 
+    @property
+    def start(self) -> int:
+        return self.cells.index(self.filled()[0])
+
 
 class Header(NamedTuple):
+    """`title` is `text` without what the rows above and below add to it, where that could be a name."""
+
     text: str
     role: Role
+    title: str = ""
 
 
 @dataclass(frozen=True)
@@ -121,45 +128,42 @@ def _main_header(top: list[Row]) -> int | None:
     for index, row in enumerate(top):
         if heads_homerooms(row):
             return index
-        words = [cell for cell in row.filled() if not score_in(cell) and not mark_in(cell)]
-        roles = [role_of(word) for word in words]
-        known = sum(role is not Role.UNKNOWN for role in roles)
-        numbered = [fold(cell) for cell in row.filled() if score_in(cell)][:2] == ["1", "2"]
-        if not _has_data(row) or (numbered and Role.WHO in roles and known == len(words) > 1):
+        roles = [role_of(cell) for cell in row.filled() if not score_in(cell) and not mark_in(cell)]
+        known = len(roles) - roles.count(Role.UNKNOWN)
+        questions = [fold(cell) for cell in row.filled() if score_in(cell)][:2] == ["1", "2"]
+        if not _has_data(row) or (questions and Role.WHO in roles and known == len(roles) > 1):
             # Below numbers it takes more to be a header, for those numbers are then left out.
-            sure = not details or (known > 1 and any(map(_has_data, top[index + 1 :][details:])))
-            merit = known + len(words) / 100
-            if words and sure and (merit > most or (len(words) == 1 and most < 2)):
+            if details and (known < 2 or not any(map(_has_data, top[index + 1 :]))):
+                continue
+            merit = known + len(roles) / 100
+            afresh = known >= int(most) and (most < 1 or row.number > top[index - 1].number + 1)
+            if roles and (merit > most or afresh) and not _is_title(row, top[index + 1 :]):
                 best, most = index, merit
-        elif not any(MAXIMUM.fullmatch(fold(word)) for word in words):
+        elif not any(MAXIMUM.fullmatch(fold(cell)) for cell in row.filled()):
             details += 1
-            if not words or details > MOST_DETAILS or (best is not None and _fits(top[best], row)):
+            if not roles or details > MOST_DETAILS or (best is not None and _fits(top[best], row)):
                 break
-    return best if best is not None and _fits_any(top[best], top[best + 1 :]) else None
+    return best
 
 
 def _fits(header: Row, row: Row) -> bool:
     """Whether a score stands below a header that names scores."""
-    return any(score_in(row.at(i)) and role_of(cell) in SCORES for i, cell in enumerate(header.cells))
+    named = [index for index, cell in enumerate(header.cells) if role_of(cell) in SCORES]
+    return len(header.filled()) > 1 and any(score_in(row.at(index)) for index in named)
 
 
-def _fits_any(header: Row, rows: list[Row]) -> bool:
-    """A title above a wider list is no header."""
-    return (
-        len(header.filled()) > 1
-        or not rows
-        or any(
-            score_in(row.at(index)) and (index or len(row.filled()) == 1)
-            for index, cell in enumerate(header.cells)
-            if cell.strip()
-            for row in rows[: 1 if index == 0 and _has_data(rows[0]) else None]
-        )
-    )
+def _is_title(row: Row, below: list[Row]) -> bool:
+    """A lone cell heads a column only if it stands right above the scores, and isn't a wider list's first."""
+    if len(row.filled()) > 1:
+        return False
+    first = next((other for other in below if _has_data(other)), row)
+    if any(role_of(other.filled()[0]) in SCORES for other in takewhile(lambda other: other != first, below)):
+        return True
+    return not first.at(row.start) or (row.start == first.start and len(first.filled()) > 1)
 
 
 def _names_groups(above: Row, main: Row) -> bool:
-    left = next(index for index, cell in enumerate(main.cells) if cell.strip())
-    return not _has_data(above) and (len(above.filled()) > 1 or not above.at(left))
+    return not _has_data(above) and (len(above.filled()) > 1 or not above.at(main.start))
 
 
 def _continues(main: Row, below: Row) -> bool:
@@ -176,28 +180,33 @@ def _continues(main: Row, below: Row) -> bool:
 
 def _headers(heading: list[Row], main: Row, width: int) -> list[Header]:
     if heads_homerooms(main):
-        cells = [main.at(index) for index in range(width)]
-        return [
-            Header(f"{room.points:g}반", Role.EXAM)
-            if (room := score_in(cell))
-            else Header(cell, Role.WHO if HOMEROOM_CORNER.fullmatch(fold(cell)) else Role.ASIDE)
-            for cell in cells
-        ]
+        return [_homeroom(main.at(index)) for index in range(width)]
     headers, group = [], ""
     for index in range(width):
         top, *lower = (row.at(index) for row in heading)
         # A merged cell keeps its text in its first column only.
         group = top or (group if any(lower) else "")
-        own = [role_of(cell) for cell in (lower if heading[0] is not main else [top, *lower]) if cell]
-        known: list[Role] = [role for role in own or [role_of(group)] if role is not Role.UNKNOWN] or [
-            Role.UNKNOWN
-        ]
-        role = known[0] if known[0] in (Role.RANK, Role.MAXIMUM) or main is not heading[0] else known[-1]
-        if role not in NEVER_SCORES and known[0] in NEVER_SCORES:
-            role = known[0]
-        if role_of(group) is Role.RANK and role not in (Role.SCORE, Role.TOTAL):
-            role = Role.RANK
-        if role is Role.SCORE and role_of(group) is Role.EXAM and not HOMEROOM.fullmatch(fold(group)):
-            role = Role.EXAM
-        headers.append(Header(" ".join(filter(None, [group, *lower])), role))
+        own = [row.at(index) for row in heading[heading.index(main) :]]
+        parts = [part for part in (group, *lower) if part]
+        title = [part for part in parts if part == main.at(index) or surely_no_name(part)]
+        headers.append(Header(" ".join(parts), _role(group, own), " ".join(title)))
     return headers
+
+
+def _homeroom(cell: str) -> Header:
+    if room := score_in(cell):
+        return Header(f"{room.points:g}반", Role.EXAM, f"{room.points:g}반")
+    return Header(cell, Role.WHO if HOMEROOM_CORNER.fullmatch(fold(cell)) else Role.ASIDE)
+
+
+def _role(group: str, own: list[str]) -> Role:
+    """A column's role, from its own header cells, top first, and the group that it stands under."""
+    roles: list[Role] = [
+        role for role in map(role_of, own if any(own) else [group]) if role is not Role.UNKNOWN
+    ]
+    role = Role.UNKNOWN if not roles else roles[0] if roles[0] in NEVER_SCORES else roles[-1]
+    if role_of(group) is Role.RANK and role not in (Role.SCORE, Role.TOTAL):
+        return Role.RANK
+    if role_of(group) is Role.EXAM and role is Role.SCORE:
+        return Role.EXAM
+    return role

@@ -8,14 +8,17 @@ from itertools import islice
 
 from bot.app.score_lists.numbering import counts_up
 from bot.app.score_lists.results import MOST_CELLS, MOST_ROWS, BadList
-from bot.app.score_lists.words import DIGIT, LONGEST_CELL, SCORES, Role, mark_in, role_of, score_in
+from bot.app.score_lists.words import DIGIT, SCORES, Role, mark_in, role_of, score_in
 from engine.refusal import Refusal
 
 ENCODINGS = ["utf_8", "cp949", "utf_16", "cp1252"]
+ONE_COLUMN = "\x1f"  # A separator that never occurs.
 SAMPLE_LINES = 60
+SAMPLE_WIDTH = 2_000
 MOST_LINES = 3 * MOST_ROWS  # Some programs leave a blank line after each row.
 
 _SEP_LINE = re.compile(r'"?sep=([,;|\t])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+_QUOTED = re.compile(r'"[^"]*"')
 _DECIMAL_COMMA = re.compile(r"(?<![\d.,])(\d{1,3}),(\d{1,2})(?![\d.,])")
 # A word ends at a space, but `41 / 50`, `60 + 22` and `82 pts` are one word each.
 _WORD = re.compile(
@@ -77,44 +80,49 @@ def _words(line: str) -> list[str]:
 
 
 def _separator(text: str) -> str:
-    """The separator that leaves a score in most lines. With a single column, one that never occurs."""
+    """The separator that leaves a score in most lines."""
     filled = filter(str.strip, islice(io.StringIO(text, newline=None), MOST_LINES))
-    lines = [line.rstrip("\n")[: 10 * LONGEST_CELL] for line in islice(filled, SAMPLE_LINES)]
+    lines = [line.rstrip("\n")[:SAMPLE_WIDTH] for line in islice(filled, SAMPLE_LINES)]
 
-    def merit(separator: str) -> tuple[int, int]:
-        rows = [next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines]
-        return sum(any(map(score_in, row)) for row in rows), sum(len(row) > 1 for row in rows)
+    def scored_lines(separator: str) -> int:
+        rows = (next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines)
+        return sum(len(row) > 1 and any(map(score_in, row)) for row in rows)
 
-    merits = {separator: merit(separator) for separator in "\t;|,\x1f"}
-    best = max(merits, key=lambda separator: merits[separator][0])
-    if best != "," and merits[best][0] and 2 * merits[best][1] >= merits[best][0]:
-        return best
-    # Separators are ranked, so that the one in `Kim;85,7` wins over the comma.
+    by_comma = scored_lines(",")
+    by_space = sum(any(map(score_in, _words(line))) for line in lines)
+    # These go first, even if a title or two favour the comma: it also splits `Kim;85,7`.
     for separator in "\t;|":
-        if merits[separator][0] and min(merits[separator]) >= 0.8 * merits[","][0] > 0:
+        if scored_lines(separator) >= max(1, 0.7 * by_comma, 0.4 * by_space):
             return separator
-    best = "\x1f" if _commas_are_decimal(lines, text) else ","
-    if merits[best][0] and best == "," and 2 * merits[best][1] >= merits[best][0]:
-        return best
-    spaced = sum(sum(bool(score_in(cell)) for cell in _words(line)) for line in lines)
-    return " " if spaced > 2 * merits[best][0] else best
+    decimal = _commas_are_decimal(lines, text)
+    if not decimal and by_comma >= max(1, 0.4 * by_space):
+        return ","
+    if by_space > 2 * sum(bool(score_in(line.strip('" '))) for line in lines):
+        return " "
+    return ONE_COLUMN if decimal else ","
 
 
 def _commas_are_decimal(lines: list[str], text: str) -> bool:
     """Whether `85,7` is one score, rather than two cells."""
-    first = next((index for index, line in enumerate(lines) if _DECIMAL_COMMA.search(line)), None)
+    bare = [_QUOTED.sub("x", line) for line in lines]
+    first = next((index for index, line in enumerate(bare) if _DECIMAL_COMMA.search(line)), None)
     if first is None:
         return False
-    above = lines[first - 1] if first else ""
-    rest = [_DECIMAL_COMMA.sub("", line).replace(", ", " ") for line in [above, *lines[first:]]]
-    pairs = [match.groups() for line in lines[first:] if (match := _DECIMAL_COMMA.search(line))]
+    above, below = bare[first - 1] if first else "", bare[first:]
+    if ("," in above and not DIGIT.search(above)) or any(
+        "," in _DECIMAL_COMMA.sub("", line).replace(", ", " ") for line in [above, *below]
+    ):
+        return False
+    pairs = [match.groups() for line in below if (match := _DECIMAL_COMMA.search(line))]
     wholes = [float(whole) for whole, _ in pairs]
-    if any("," in line for line in rest) or ("," in above and not DIGIT.search(above)):
+    if wholes[0] <= 1 and counts_up(wholes):
         return False
-    if len(wholes) > 1 and wholes[0] <= 1 and counts_up(wholes):
-        return False
-    some_whole = len(pairs) < sum(bool(DIGIT.search(line)) for line in lines[first:]) or score_in(above)
+    one_cell = (
+        score_in(above)
+        or role_of(above) in SCORES
+        or any("," not in line and (DIGIT.search(line) or mark_in(line)) for line in below)
+    )
     odd_ends = sum(len(end) == 2 and end not in ("00", "25", "50", "75") for _, end in pairs)
-    if some_whole or role_of(above) in SCORES or 2 * odd_ends <= len(pairs):
+    if one_cell or 2 * odd_ends <= len(pairs):
         return True
     raise Refusal(BadList.AMBIGUOUS_COMMA, row=len((text[: text.find(lines[first])] + ".").splitlines()))

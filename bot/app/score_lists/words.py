@@ -50,17 +50,18 @@ _PART = re.compile(
     r"|객관식|주관식|선택형|서답형|서술형|논술형|단답형"
 )
 _BRACKETS = re.compile(r"\(.*?\)|\[.*?\]|/.*|out of.*")
-_KNOWN = re.compile(rf"{_SCORE}|{_TOTAL}|{_EXAM}|만점|out of|raw|current|점|차|반|[\W\d_]")
+_KNOWN = re.compile(rf"{_SCORE}|{_TOTAL}|{_EXAM}|만점|out of|{_PART.pattern}|raw|current|점|차|반|[\W\d_]")
 _STATED = re.compile(
     rf"({NUMBER}) ?점? ?만점|(?:만점|배점|out of|\bmax(?:imum)?(?: points| score)?|(?<![\d ]) ?/)"
     rf"[ :=]*({NUMBER})|\(({NUMBER}) ?(?:점|pts?|points?|marks?)\)|^{_SCORE} ?\(([1-9]\d\d?)\)"
 )
 _STATISTIC = _any(
-    "평균 총점 합계 총계 소계 총합 편차 분산 중앙값 중간값 최고점 최저점 최[대소]값 최[댓솟]값"
-    " 응시 인원 학생.?수 결시[생자] 등급.?컷 합격 ^최[고저대소](?![가-힣]) ^계$ ^전체$",
-    "average avg mean median mode total subtotal sum count std stdev sd deviation variance highest lowest"
-    " maximum minimum (?:max|min|high|low|top).score pass.rate number.of cutoff moyenne durchschnitt"
-    " mittelwert summe promedio ^n$",
+    "평균 총점 합계 총계 소계 총합 편차 분산 중앙값 중간값 최고.?[점득] 최저.?[점득] 최[대소댓솟]값 응시"
+    " (?:^|[총\\s])인원 학생.?수 결시[생자] 등급.?컷 합격 ^최[고저대소](?![가-힣]) ^계$ ^전체$",
+    "average avg median total subtotal stdev deviation variance highest lowest maximum minimum cutoff"
+    " quartile (?:max|min|high|low|top).score pass.rate number.of moyenne durchschnitt mittelwert summe"
+    # These are parts of names too, so they count only at the start of a label that says no more.
+    r" promedio ^(?:class.|overall.)?(?:mean|mode|sum|count|std|sd|n)(?:\W+(?:score|dev))?(?![\w\s]*[a-z])",
 )
 _ABSENT = re.compile(
     r"\W*(?:(?:질병|인정|미인정|무단|기타|사고)? ?(?:결시?|결석|결과)|질병|[병공]결|미?인정|미응시"
@@ -74,11 +75,12 @@ _EXPONENT = re.compile(r"\d(?:\.\d+)?e[+-]\d\d?")
 
 MAXIMUM = re.compile(rf"\W*(?:{_MAXIMUM})\W*")
 SUMMARY = re.compile(_STATISTIC)
-EXTREME = re.compile(r"(?:max|min|high|low)\W*")  # Each is also somebody's name.
+BAND = re.compile(r"\d ?등급|\d+ ?점? ?(?:이상|이하|미만|대|~.*)")
 TEST_STUDENT = re.compile(r"student, test|test student|학생, 테스트|테스트 학생")
 HOMEROOM = re.compile(r"(?:\d학년 ?)?\w{1,2} ?반|(?:class|section) (?:\d+|[a-z])")
 HOMEROOM_CORNER = re.compile(r"반|학급|반\W*번호|번호\W*반")
 PERCENT = re.compile(r"\(%\)|(?<![\d ]) ?%$|백분율|\bpercent(?:age)?\b")
+CLOCK = re.compile(r"\d:\d\d")
 DIGIT = re.compile(r"\d")
 
 

@@ -1,0 +1,110 @@
+"""Encodings, workbooks and limits."""
+
+import datetime
+import io
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from bot.app.score_lists import LARGEST_FILE, MOST_ROWS, BadList, Column, Skipped, Why, read_scores
+from engine.refusal import Refusal
+from tests.score_lists.files import as_text, as_xlsx
+
+FIRST = [["No", "Score"], [1, 82], [2, 64.5]]
+SECOND = [["No", "Score"], [1, 91], [2, 40]]
+
+
+def refusal(data, **options):
+    with pytest.raises(Refusal) as caught:
+        read_scores(data, 100, **options)
+    return caught.value
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp949"])
+def test_a_short_korean_file(encoding):
+    found = read_scores(as_text([["점수"], [82], ["결시"]], encoding=encoding), 100)
+    assert (found.columns, found.skipped) == ((Column("A", "점수"),), (Skipped(3, Why.ABSENT),))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_a_western_file(encoding):
+    rows = [["Prénom", "Épreuve écrite"], ["Zoë", "82,5"], ["Jürgen", "64"], ["Núñez", "–"]]
+    found = read_scores(as_text(rows, ";", encoding), 100)
+    assert (found.scores, found.columns) == ((82.5, 64), (Column("B", "Épreuve écrite"),))
+
+
+def test_rows_and_columns_are_those_that_the_spreadsheet_shows():
+    found = read_scores(as_xlsx([[], ["", "Name", "Score"], ["", "Ann", 82], ["", "Bo", "EX"]]), 100)
+    assert (found.columns, found.skipped) == ((Column("C", "Score"),), (Skipped(4, Why.ABSENT),))
+
+
+def test_several_sheets_are_offered_singly_and_together():
+    data = as_xlsx(FIRST, SECOND)
+    keys = [column.key for column in refusal(data).details["candidates"]]
+    assert {key: read_scores(data, 100, column=key).scores for key in keys} == {
+        "1!B": (82, 64.5),
+        "2!B": (91, 40),
+        "all": (82, 64.5, 91, 40),
+    }
+
+
+def test_notes_and_hidden_sheets_are_passed_over():
+    def hide_last(book):
+        book.worksheets[-1].sheet_state = "hidden"
+
+    data = as_xlsx([["Read me"], ["Revision", 2]], FIRST, SECOND, edit=hide_last)
+    assert read_scores(data, 100).scores == (82, 64.5)
+
+
+@pytest.mark.parametrize("shown_as", ["0%", "0.00%", "0.0%"])
+def test_a_cell_shown_as_a_percentage_is_a_share(shown_as):
+    def show(book):
+        book.active["A3"].number_format = shown_as
+
+    assert read_scores(as_xlsx([["Score"], [30], [0.82], [0.5]], edit=show), 50).scores == (30, 41, 0.5)
+
+
+@pytest.mark.parametrize("cell", [datetime.date(2026, 9, 10), datetime.time(8, 20), True, "#REF!", -3])
+def test_a_cell_of_another_kind_is_refused(cell):
+    refused = refusal(as_xlsx([*FIRST, [3, cell]]))
+    assert (refused.cause, refused.details["row"]) == (BadList.NOT_A_SCORE, 4)
+
+
+@pytest.mark.parametrize("corner", ["XFD1048576", "CA1000000"])
+def test_a_far_cell_is_refused_before_room_is_made_for_it(corner):
+    def add_far_cell(book):
+        book.active[corner] = 1
+
+    assert refusal(as_xlsx(FIRST, edit=add_far_cell)).cause is BadList.TOO_MANY_CELLS
+
+
+def test_a_workbook_that_unpacks_too_large_is_refused():
+    data = io.BytesIO(as_xlsx(FIRST))
+    with zipfile.ZipFile(data, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("xl/padding.xml", bytes(100_000_001))
+    assert refusal(data.getvalue()).cause is BadList.TOO_LARGE
+
+
+@pytest.mark.parametrize(
+    "data",
+    [as_xlsx(FIRST)[:900], b"\xd0\xcf\x11\xe0" + bytes(600), b"%PDF-1.7\n1 0 obj\n", b"\x89PNG" + bytes(90)],
+    ids=["cut short", "old or locked workbook", "pdf", "picture"],
+)
+def test_other_files_are_unreadable(data):
+    assert refusal(data).cause is BadList.UNREADABLE
+
+
+def test_limits():
+    assert len(read_scores(b"Score\n" + b"70\n" * MOST_ROWS, 100).scores) == MOST_ROWS
+    assert refusal(b"70\n" * (MOST_ROWS + 1)).cause is BadList.TOO_MANY_ROWS
+    assert refusal(b"70 " * 3 * MOST_ROWS).cause is BadList.TOO_MANY_ROWS
+    assert refusal(bytes(LARGEST_FILE + 1)).cause is BadList.TOO_LARGE
+
+
+def test_the_file_libraries_are_loaded_only_for_a_file():
+    script = (
+        "import sys, bot.app.score_lists; print({'python_calamine', 'charset_normalizer'} & {*sys.modules})"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
