@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 from bot.app import choosing, snapshots
 from bot.app.paging import Page, page_of
 from bot.app.papers import check_expectation, make_paper, scale_name, usual_step
-from bot.app.typed import parse_number, tidy
+from bot.app.typed import parse_number, visible
 from bot.app.visit import Visit
 from engine.evidence import Expectation, Model
 from engine.facts import check_facts
@@ -59,7 +59,7 @@ class Listed:
 
 def create(visit: Visit, names: str, changes: Changes) -> list[Exam]:
     """One exam, or several with the same settings from a list of names."""
-    listed = [name for name in re.split(r"[,;\n、，]", names) if tidy(name)] or [""]
+    listed = [name for name in re.split(r"[,;\n、，]", names) if visible(name)] or [""]
     if len(listed) > MOST_AT_ONCE:
         raise Refusal(BadExam.TOO_MANY_AT_ONCE, most=MOST_AT_ONCE)
     taken = [exam.name for exam in visit.server.exams.values()]
@@ -124,7 +124,7 @@ def overview(visit: Visit, page_number: int = 1) -> Page[Listed]:
 
 
 def free_name(text: str, taken: list[str | None]) -> str:
-    name = tidy(text)
+    name = visible(text)
     if not 1 <= len(name) <= LONGEST_NAME:
         raise Refusal(BadExam.NAME, longest=LONGEST_NAME)
     if choosing.search_form(name) in (choosing.search_form(other) for other in taken if other):

@@ -51,10 +51,23 @@ class Typed(NamedTuple):
         return round(self.points * max_score / self.out_of if self.out_of else self.points, DECIMALS)
 
 
+def visible(text: str) -> str:
+    """With single spaces and no invisible characters, but for the joiner inside an emoji."""
+    spaced = " ".join(unicodedata.normalize("NFC", text).split())
+    if spaced.isprintable():
+        return spaced
+    kept = (
+        char
+        for before, char in zip(f" {spaced}", spaced, strict=False)
+        if unicodedata.category(char) not in ("Cc", "Cf", "Cs")
+        or (char == "\u200d" and unicodedata.category(before) in ("So", "Sk", "Mn"))
+    )
+    return " ".join("".join(kept).split())
+
+
 def tidy(text: str) -> str:
-    """Full-width forms made ordinary, invisible characters dropped, and spaces single."""
-    spaced = " ".join(unicodedata.normalize("NFKC", text).split())
-    return spaced if spaced.isprintable() else "".join(filter(str.isprintable, spaced)).strip()
+    """As `visible`, and with full-width and other variant forms made ordinary."""
+    return visible(unicodedata.normalize("NFKC", text))
 
 
 def parse_number(text: str) -> float:

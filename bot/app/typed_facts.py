@@ -1,6 +1,7 @@
 """Facts as people say them: `평균 52.3`, `1컷 75`, `5 people got 90 or more`."""
 
 import re
+from collections.abc import Iterator
 from enum import auto
 
 from bot.app.typed import NUMBER, parse_score, tidy
@@ -8,10 +9,12 @@ from engine.evidence import Fact, FactKind, Paper
 from engine.refusal import Cause, Refusal
 
 LONGEST_TEXT = 500
+MOST_WORDS = 10  # in one fact
 
 _VALUE = rf"(?P<value>{NUMBER}(?: ?/ ?{NUMBER}| ?%)?) ?(?:점|pts?|points?)?"
 _IS = r"(?:은|는|이|가)? ?(?:[:=]|is|was|at|of)? ?"
 _PEOPLE = r"(?P<people>[0-9]{1,7})"
+_GRADE = r"(?P<grade>[^0-9컷]{1,10}?[0-9]?|[0-9]{1,2})"
 _NAMES = {
     FactKind.MEAN: r"(?:class |the )?(?:mean|average|avg)(?: score)?|(?:학년|반|전체|과목)? ?평균(?: ?점수)?",
     FactKind.SD: r"sd|std(?: ?dev)?|stdev|standard deviation|σ|표준 ?편차|표편",
@@ -31,8 +34,8 @@ _FORMS = [
     (FactKind.AT_LEAST, rf"{_PEOPLE} (?:\w+ ){{0,2}}(?:at least|>=|≥) ?{_VALUE}"),
     (FactKind.AT_LEAST, rf"(?P<value>만점)자?{_IS}{_PEOPLE} ?명"),
     (FactKind.AT_LEAST, rf"{_PEOPLE} (?:\w+ )?(?:got|scored|have|had) (?P<value>full marks)"),
-    (FactKind.CUT, rf"(?:grade )?(?P<grade>.+?) ?(?:등급 ?컷?|컷|cut ?-?off|cut){_IS}{_VALUE}"),
-    (FactKind.CUT, rf"cut (?:for )?(?:grade )?(?P<grade>.+?)(?: ?[:=] ?| is | ){_VALUE}"),
+    (FactKind.CUT, rf"(?:grade )?{_GRADE} ?(?:등급 ?컷?|컷|cut ?-?off|cut){_IS}{_VALUE}"),
+    (FactKind.CUT, rf"cut (?:for )?(?:grade )?{_GRADE}(?: ?[:=] ?| is | ){_VALUE}"),
 ]
 _PATTERNS = [(kind, re.compile(form, re.IGNORECASE)) for kind, form in _FORMS]
 # Between facts: a semicolon, or a comma that is no decimal comma. `75,2컷 68` starts a new fact.
@@ -44,21 +47,33 @@ class BadFactText(Cause):
 
 
 def parse_facts(text: str, paper: Paper) -> tuple[Fact, ...]:
-    """One fact, or several with commas between them."""
+    """One fact, or several with commas or just spaces between them."""
     parts = [part.strip(" .") for part in _SEPARATOR.split(tidy(text.replace("\n", ";"))) if part.strip()]
     if not parts or len(text) > LONGEST_TEXT:
         raise Refusal(BadFactText.NOT_A_FACT, text=text)
-    return tuple(_parse_fact(part, paper) for part in parts)
+    return tuple(fact for part in parts for fact in _facts_in(part.split(), paper))
 
 
-def _parse_fact(text: str, paper: Paper) -> Fact:
+def _facts_in(words: list[str], paper: Paper) -> Iterator[Fact]:
+    """Takes the longest run of words that makes a fact, again and again."""
+    while words:
+        for count in range(min(len(words), MOST_WORDS), 0, -1):
+            if fact := _fact(" ".join(words[:count]), paper):
+                break
+        else:
+            raise Refusal(BadFactText.NOT_A_FACT, text=" ".join(words))
+        yield fact
+        words = words[count:]
+
+
+def _fact(text: str, paper: Paper) -> Fact | None:
     for kind, pattern in _PATTERNS:
         if match := pattern.fullmatch(text):
             value = parse_score(match["value"], paper.max_score, paper.extra_credit)
             if kind is FactKind.CUT:
                 return Fact(kind, value, grade=_label(match["grade"], paper))
             return Fact(kind, value, people=int(match["people"]) if kind is FactKind.AT_LEAST else None)
-    raise Refusal(BadFactText.NOT_A_FACT, text=text)
+    return None
 
 
 def _label(typed: str, paper: Paper) -> str:
