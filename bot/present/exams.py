@@ -16,7 +16,7 @@ from bot.present.report import (
     page_footer,
     run,
 )
-from bot.present.words import Words, dotted
+from bot.present.words import Words, bulleted, dotted
 from engine.evidence import Model
 from storage.records import Exam
 
@@ -113,12 +113,16 @@ def facts(_: Words, known: KnownFacts) -> Report:
     if not exam.facts:
         hint = _("None yet. Add what was announced: `mean 52.3`, `grade 1 cut 75`, `5 got 90 or more`.")
         return Report(title, (hint,))
+    unused = _("Of the facts, the textbook model uses only the mean and the standard deviation.")
     removals = tuple(
         Choice(fact_name(_, fact), again(exam=exam.id, fact="", remove=fact_key(fact))) for fact in exam.facts
     )
     return Report(
         title,
-        tuple(f"• {fact_name(_, fact)}" for fact in exam.facts),
+        (
+            *bulleted(fact_name(_, fact) for fact in exam.facts),
+            unused if exam.model is Model.TEXTBOOK else "",
+        ),
         sections=(cuts_section(_, known.outlook),),
         footer=basis(_, known.outlook),
         menu=Menu(_("Remove a fact"), removals),

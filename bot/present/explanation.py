@@ -3,7 +3,7 @@
 from bot.app.outlook import Outlook
 from bot.present.names import capital_grade_name, fact_name
 from bot.present.report import Section
-from bot.present.words import Words, code, number, percent
+from bot.present.words import Words, code, number, percent, points
 from engine.results import Belief, Method
 
 
@@ -42,7 +42,7 @@ def seats_section(_: Words, outlook: Outlook) -> Section:
 
 
 def _points(outlook: Outlook, value: float) -> str:
-    return number(value, 1 if outlook.evidence.paper.max_score > 5 else 2)
+    return points(value, outlook.evidence.paper.max_score, finer=1)
 
 
 def _belief(outlook: Outlook, belief: Belief) -> str:

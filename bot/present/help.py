@@ -1,7 +1,7 @@
 """The reply to /help."""
 
 from bot.present.report import Report, Section
-from bot.present.words import Words
+from bot.present.words import Words, bulleted
 
 
 def guide(_: Words) -> Report:
@@ -17,15 +17,15 @@ def guide(_: Words) -> Report:
         _("Pick commands from the list that pops up. A score sent as an ordinary message is public."),
     )
     organiser = (
-        _("1. `/exam create` opens one exam, or a list: `Maths, English`."),
-        _("2. `/exam board` posts live cuts with a button for scores."),
-        _("3. `/exam fact` adds what the teacher announces: `mean 52.3`."),
-        _("4. `/exam close` stops new scores."),
+        _("`/exam create` opens one exam, or a list: `Maths, English`."),
+        _("`/exam board` posts live cuts with a button for scores."),
+        _("`/exam fact` adds what the teacher announces: `mean 52.3`."),
+        _("`/exam close` stops new scores."),
         _("Also `/exam edit`, `/exam list`, `/exam import` and `/course create`."),
         _("These need Manage Server, or a role chosen under Server Settings → Integrations."),
     )
     return Report(
         _("Where do I stand?"),
-        student,
-        sections=(Section(_("More"), more), Section(_("For organisers"), organiser)),
+        bulleted(student),
+        sections=(Section(_("More"), bulleted(more)), Section(_("For organisers"), bulleted(organiser))),
     )

@@ -24,9 +24,10 @@ def outlook_report(
 
 
 def standing_lines(_: Words, outlook: Outlook) -> tuple[str, ...]:
+    """Short lines, which a phone doesn't break in the middle of a figure."""
     assert outlook.standing
-    position = [top_text(_, outlook.standing), rank_text(_, outlook)]
-    return grade_line(_, outlook), dotted(position), _gap_line(_, outlook)
+    grades, place = grade_line(_, outlook), rank_text(_, outlook)
+    return grades, top_text(_, outlook.standing), place[:1].upper() + place[1:], _gap_line(_, outlook)
 
 
 def grade_line(_: Words, outlook: Outlook, *, with_others: bool = True) -> str:
@@ -34,16 +35,14 @@ def grade_line(_: Words, outlook: Outlook, *, with_others: bool = True) -> str:
     grades, best = outlook.standing.grades, outlook.likeliest
     if outlook.rank or outlook.is_exact or outlook.evidence.paper.scale.is_absolute:
         return bold(capital_grade_name(_, best))
-    likely = sorted(grades, key=grades.__getitem__, reverse=True)[1:4] if with_others else []
-    others = [
-        f"{grade_name(_, g)}: {chance(p)}" for g, p in grades.items() if g in likely and p >= WORTH_MENTIONING
-    ]
-    return dotted(
-        [
-            _("**Most likely {grade}** ({chance})", grade=grade_name(_, best), chance=chance(grades[best])),
-            *others,
-        ]
+    line = _("**Most likely {grade}** ({chance})", grade=grade_name(_, best), chance=chance(grades[best]))
+    runners_up = sorted(grades, key=grades.__getitem__, reverse=True)[1:4]
+    others = dotted(
+        f"{grade_name(_, grade)}: {chance(probability)}".replace(" ", "\u00a0")
+        for grade, probability in grades.items()
+        if grade in runners_up and probability >= WORTH_MENTIONING
     )
+    return f"{line}\n{others}" if others and with_others else line
 
 
 def top_text(_: Words, standing: Standing) -> str:
@@ -86,7 +85,8 @@ def _gap_line(_: Words, outlook: Outlook) -> str:
 
 def mean_line(_: Words, outlook: Outlook) -> str:
     return _(
-        "Class mean {mean}", mean=points_in_range(outlook.estimate.mean, outlook.evidence.paper.max_score)
+        "Class mean {mean}",
+        mean=points_in_range(outlook.estimate.mean, outlook.evidence.paper.max_score, finer=1),
     )
 
 

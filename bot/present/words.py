@@ -91,9 +91,9 @@ def number(value: float, decimals: int = 4) -> str:
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 
-def points(value: float, max_score: float) -> str:
+def points(value: float, max_score: float, finer: int = 0) -> str:
     """An estimated score, to about a hundredth of the maximum. More digits would be noise."""
-    return number(value, 0 if max_score > 50 else 1 if max_score > 5 else 2)
+    return number(value, finer + (0 if max_score > 50 else 1 if max_score > 5 else 2))
 
 
 def percent(value: float) -> str:
@@ -105,9 +105,9 @@ def chance(probability: float) -> str:
     return "<1%" if probability < 0.005 else ">99%" if probability > 0.995 else f"{probability:.0%}"
 
 
-def points_in_range(score: Range, max_score: float) -> str:
+def points_in_range(score: Range, max_score: float, finer: int = 0) -> str:
     """`91 (86–96)`, or just `91.5` where there is no doubt."""
     if score.low == score.high:
         return bold(number(score.estimate, 2))
-    low, high = points(score.low, max_score), points(score.high, max_score)
-    return bold(points(score.estimate, max_score)) + ("" if low == high else f" ({low}–{high})")
+    middle, low, high = (points(value, max_score, finer) for value in (score.estimate, score.low, score.high))
+    return bold(middle) + ("" if low == high else f" ({low}–{high})")

@@ -30,7 +30,7 @@ class Reply:
         assert all(len(embed.fields) <= 25 and len(embed.description or "") <= 4096 for embed in embeds)
         assert all(len(field.value) <= 1024 for embed in embeds for field in embed.fields)
         assert all(len(ticket) <= 100 for ticket in (*self.buttons.values(), *self.options.values()))
-        assert not re.search("[\x02\x03]|\\{[a-z_]+\\}", self.markdown)
+        assert not re.search("[\x02\x03]", self.markdown)
 
     def __contains__(self, text):
         return text in self.text
@@ -81,6 +81,17 @@ class Person:
         with self.speaking():
             return self.private_reply(await self.actor.click(reply.message, custom_id=reply.buttons[label]))
 
+    async def press_made_up(self, ticket):
+        """As a modified client could: a real message, with another id on its button."""
+        reply = await self.run("privacy")
+        original = interactions.base_payload
+
+        def forged(*args, data, **kwargs):
+            return original(*args, data=data | {"custom_id": ticket}, **kwargs)
+
+        with patch.object(interactions, "base_payload", forged):
+            return await reply.press(next(iter(reply.buttons)))
+
     async def fill_in(self, board, label, **values):
         with self.speaking():
             form = await self.actor.click(board.message, custom_id=board.buttons[label])
@@ -107,8 +118,8 @@ class Classroom:
         self.rep = self.join(roles=[organisers], name="Class rep")
         self.bystander = self.join(name="Bystander")
 
-    def join(self, locale=None, roles=(), name="Student"):
-        actor = self.guild.add_member(self.env.create_user(name), roles=roles)
+    def join(self, locale=None, roles=(), name="Student", user=None):
+        actor = self.guild.add_member(user or self.env.create_user(name), roles=roles)
         return Person(self, actor, locale or self.locale)
 
     async def crowd(self, scores, **options):

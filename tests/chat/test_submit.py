@@ -12,7 +12,7 @@ async def test_twelve_members_submit_in_a_fresh_server_and_their_scores_survive_
         reply = await person.submit(score)
         assert reply.title == f"Exam 1 · {score} saved"
         assert reply.has_chart
-        assert re.search(r"Most likely grade \d \(.+\nTop [\d.]+%, probably between", reply.text)
+        assert re.search(r"Most likely grade \d \((.+\n)+Top [\d.]+%", reply.text)
         assert "Estimated cuts (90% range)\nGrade 1: " in reply
         assert "How Bayes got here" in reply
         assert list(reply.buttons) == ["Show the maths", "Withdraw"]
@@ -123,7 +123,7 @@ async def test_a_slip_gives_the_official_grade(room):
     await room.rep.run("exam create", name="Maths", size=178, scale="5-grade")
     student = room.join()
     reply = await student.submit(91, rank="17(2)")
-    assert "Grade 1\nTop 9.6% · 17th of 178, one of 2 tied" in reply
+    assert "Grade 1\nTop 9.6%\n17th of 178, one of 2 tied" in reply
     assert "17th of 178" in await student.submit(91)
     assert "doesn't fit a class of 178" in await student.submit(91, rank="179")
 

@@ -81,14 +81,13 @@ def _hill(curve: Curve, scores: Floats) -> Strengths:
 
 
 def _strip(_: Words, labels: tuple[str, ...], grades: NDArray[np.uint8]) -> Strengths:
-    """Each band, with as much of its name as fits."""
+    """Each band with its label. The widest spells out that these are grades, if it has room."""
     strip = np.full((STRIP_BOTTOM - PLOT_BOTTOM - 4, len(grades)), FULL, np.uint8)
-    for grade, start, width in zip(*np.unique(grades, return_index=True, return_counts=True), strict=True):
-        names = (
-            lettering(name, 27, heavy=True) for name in (capital_grade_name(_, labels[grade]), labels[grade])
-        )
-        full, short = names
-        letters = full if full.shape[1] + 2 * GAP <= width else short
+    shown, starts, widths = np.unique(grades, return_index=True, return_counts=True)
+    for grade, start, width in zip(shown.tolist(), starts.tolist(), widths.tolist(), strict=True):
+        letters = lettering(capital_grade_name(_, labels[grade]), 27, heavy=True)
+        if width < widths.max() or letters.shape[1] + GAP > width:
+            letters = lettering(labels[grade], 27, heavy=True)
         if letters.shape[1] <= width:
             x = start + (width - letters.shape[1]) // 2
             strip[4 : 4 + len(letters), x : x + letters.shape[1]] -= letters

@@ -14,7 +14,7 @@ MOST_LINES = 4
 
 def trend_chart(_: Words, shown: tuple[ShownCuts, ...]) -> Chart:
     labels = [cut.grade for cut in shown[-1].cuts]
-    colours, steps = map(hex_colour, grade_colours(len(labels) + 1)), np.arange(len(shown))
+    colours, steps = map(hex_colour, grade_colours(MOST_LINES)), np.arange(len(shown))
     with figure() as drawn:
         axes = drawn.add_axes((0.09, 0.19, 0.88, 0.67))
         for grade, (label, colour) in enumerate(zip(labels[:MOST_LINES], colours, strict=False)):

@@ -82,6 +82,9 @@ WORDING: dict[Cause, str] = {
         "Row {row} of {column} is more than the maximum of {maximum}. Is the maximum right?"
     ),
     BadList.MIXED_MAXIMA: N_("Row {row} of {column} is out of a different maximum from the rest."),
+    BadList.AMBIGUOUS_COMMA: N_(
+        "The comma in row {row} could mark decimals or a new column. Add a header row, or use decimal points."
+    ),
     BadList.RAGGED_ROW: N_(
         "The cells in row {row} don't line up with the other rows. Look for a stray separator."
     ),

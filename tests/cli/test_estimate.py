@@ -1,0 +1,145 @@
+import json
+import subprocess
+import sys
+from io import BytesIO, TextIOWrapper
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from bot.main import main
+
+TEXTBOOK = ["--model", "textbook", "--prior-mean", "70", "--prior-sd", "10", "--known-sd", "15"]
+
+
+@pytest.fixture
+def estimate(capsys):
+    def run(*arguments):
+        assert main(["estimate", *map(str, arguments), "--json"]) == 0
+        return json.loads(capsys.readouterr().out)
+
+    return run
+
+
+def test_the_textbooks_known_answer(estimate):
+    found = estimate(82, 64, 91, "--score", 82, *TEXTBOOK)
+    assert (found["count"], found["sample_mean"]) == (3, 79)
+    assert found["mean"]["estimate"] == pytest.approx(75.1429, abs=1e-4)
+    assert [(cut["grade"], round(cut["estimate"], 2)) for cut in found["cuts"][:2]] == [
+        ("1", 100),
+        ("2", 93.54),
+    ]
+    assert found["you"]["top_percent"]["estimate"] == pytest.approx(32.38, abs=0.005)
+    assert found["you"]["rank"] is None
+    assert list(found["you"]["grades"]) == list("123456789")
+
+
+def test_a_whole_class_is_exact_with_nulls_for_an_empty_grade(estimate):
+    found = estimate(90, 80, 70, 60, "--size", 4, "--scale", "5-grade", "--score", 90)
+    assert found["cuts"][:2] == [
+        {"grade": "1", "estimate": None, "low": None, "high": None},
+        {"grade": "2", "estimate": 90, "low": 90, "high": 90},
+    ]
+    assert found["you"]["rank"] == {"estimate": 1, "low": 1, "high": 1}
+    assert found["you"]["grades"]["2"] == 1
+
+
+def test_facts_alone_give_an_answer(estimate):
+    found = estimate("--mean", "52,3", "--sd", 18, "--fact", "1컷 85", "--size", 227)
+    assert (found["count"], found["sample_mean"]) == (0, None)
+    assert found["mean"]["estimate"] == pytest.approx(52.3, abs=0.1)
+    assert found["cuts"][0]["estimate"] == pytest.approx(85, abs=0.5)
+
+
+def test_slips_pull_the_cuts_towards_them(estimate):
+    plain = estimate(60, 70, 80, "--size", 200)
+    told = estimate("--slip", 60, 46, "--slip", 70, "22(2)", "--slip", 80, 8, "--size", 200)
+    assert abs(told["cuts"][1]["estimate"] - 70) < 3 < plain["cuts"][1]["estimate"] - 70
+
+
+def test_a_file_and_standard_input_read_like_arguments(estimate, monkeypatch):
+    Path("scores.txt").write_bytes(content := b"82\r\n64,5\r\n\r\n91\r\n")
+    monkeypatch.setattr(sys, "stdin", TextIOWrapper(BytesIO(content)))
+    assert (
+        estimate("--file", "scores.txt")["cuts"]
+        == estimate("--file", "-")["cuts"]
+        == estimate(91, 64.5, 82)["cuts"]
+    )
+
+
+def test_a_file_says_what_was_read_and_skipped(capsys):
+    Path("scores.csv").write_text("Name,Score\nA,41 / 50\nB,absent\nC,30 / 50\n")
+    assert main(["estimate", "--file", "scores.csv"]) == 0
+    printed = capsys.readouterr().out
+    assert "out of 50" in printed
+    assert "Read 2 scores from column B “Score”.\nSkipped as absent or excused: row 3" in printed
+
+
+def test_the_same_data_gives_the_same_picture_in_another_process():
+    arguments = ["estimate", "82", "64", "91", "--score", "82", "--lang", "ko", "--chart"]
+    assert main([*arguments, "here.png"]) == 0
+    code = "import sys; from bot.main import main; sys.exit(main())"
+    subprocess.run([sys.executable, "-c", code, *arguments, "there.png"], check=True, capture_output=True)
+    assert Path("here.png").read_bytes() == Path("there.png").read_bytes()
+    assert Image.open("here.png").size == (900, 500)
+
+
+@pytest.mark.parametrize("model", ["default", "textbook"])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "",
+        "0",
+        "100 100 100 --score 100",
+        "50 50 --size 2 --score 3",
+        "1 2 3 --size 2",
+        "--max 1 0.5 --score 1",
+        "--size 1",
+    ],
+)
+def test_awkward_classes_are_drawn(arguments, model, capsys):
+    assert main(["estimate", *arguments.split(), "--model", model, "--chart", "chart.png"]) == 0
+    assert "nan" not in capsys.readouterr().out
+    assert len(Image.open("chart.png").getcolors()) > 10
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("82 -7", "is negative"),
+        ("82 101", "maximum of 100"),
+        ("B+", "is a grade"),
+        ("82 --max nan", "isn't a number"),
+        ("82 --size 0", "class size"),
+        ("82 --size x", "--size"),
+        ("82 --sise 5", "--sise"),
+        ("82 --scale 7", "isn't a scale"),
+        ("--mean 80 --highest 70", "contradicts"),
+        ("82 --prior-sd 0", "standard deviation"),
+        ("--file missing.csv", "missing.csv"),
+        ("82 --chart no/such/folder.png", "folder.png"),
+        ("3등급 --lang ko", "등급 말고 점수"),
+    ],
+)
+def test_bad_input_gets_one_line_and_exit_code_2(arguments, cause, capsys):
+    assert main(["estimate", *arguments.split()]) == 2
+    printed = capsys.readouterr()
+    assert printed.out == ""
+    assert len(printed.err.splitlines()) == 1
+    assert cause in printed.err
+
+
+@pytest.mark.parametrize(("language", "ending"), [("en", "Grade 8: estimated"), ("ko", "8등급: 예상")])
+def test_the_demo_is_repeatable_and_ends_with_the_true_cuts(language, ending, capsys):
+    printed = []
+    for _ in range(2):
+        assert main(["demo", "--lang", language]) == 0
+        printed.append(capsys.readouterr().out)
+    assert printed[0] == printed[1]
+    assert printed[0].splitlines()[-1].startswith(ending)
+    assert [path.name for path in Path().iterdir()] == ["gradecut-demo.png"]
+
+
+def test_help_loads_nothing_heavy():
+    code = "import sys; from bot.main import main; main(['--help']); print('numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).endswith("False\n")
