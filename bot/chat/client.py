@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import sys
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -15,7 +16,7 @@ import bot.chat.commands  # noqa: F401  (registers the handlers)
 from bot.app import privacy
 from bot.chat import boards
 from bot.chat.call import answer_with_error
-from bot.chat.logs import log_failure
+from bot.chat.logs import log, log_failure
 from bot.chat.presses import on_press
 from bot.chat.registry import TOP_LEVEL
 from bot.chat.services import Client, Interaction, Services
@@ -88,6 +89,7 @@ class Bot(Client):
 
     async def on_ready(self) -> None:
         self.services.touched.update(await self._tidy())
+        log.info("Ready in %d servers", len(self.guilds))
         if not self.tidy_regularly.is_running():
             self.tidy_regularly.start()
 
@@ -107,8 +109,11 @@ class Bot(Client):
 
     async def finish_and_close(self) -> None:
         self.services.stopping = True
-        if self.services.answering:
-            await asyncio.wait(self.services.answering, timeout=FINISH_WITHIN)
+        log.info("Stopping once accepted work is done")
+        with suppress(TimeoutError):
+            async with asyncio.timeout(FINISH_WITHIN):
+                while self.services.answering:  # latecomers are told to try again
+                    await asyncio.wait(self.services.answering)
         await self.close()
 
     async def close(self) -> None:

@@ -1,0 +1,37 @@
+"""Simulated exams to measure against, made through the real use-cases."""
+
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from bot.app import exams, privacy, submitting
+from bot.app.visit import Visit
+from storage.store import Store
+from storage.vault import Vault
+from tests.loopback.process import SECRET
+from tests.loopback.server import APPLICATION, server_id
+
+
+def simulated_scores(count, seed):
+    return [f"{score:.1f}" for score in np.random.default_rng(seed).beta(4.5, 2.5, count) * 99 + 1]
+
+
+@contextmanager
+def data_folder():
+    with TemporaryDirectory() as folder:
+        yield Path(folder) / "data"
+
+
+def seed(data, servers=(0,), names="Maths", scores=0, size=400):
+    """Each exam gets the same number of scores, from members numbered a million and up."""
+    now = datetime.now(UTC)
+    with Store(data, Vault(SECRET)) as store:
+        for number in servers:
+            server = store.server(server_id(number))
+            privacy.note_membership(server, int(APPLICATION))
+            for exam in exams.create(Visit(server, 0, now), names, exams.Changes(size=size)):
+                for member, score in enumerate(simulated_scores(scores, [number, exam.number])):
+                    submitting.submit(Visit(server, 10**15 + 10**6 + member, now), score, exam.id)

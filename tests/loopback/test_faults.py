@@ -1,0 +1,159 @@
+"""The real process against a loopback Discord, while things go wrong."""
+
+import asyncio
+import random
+import signal
+import sqlite3
+import sys
+from contextlib import closing
+from datetime import UTC, datetime
+
+import pytest
+
+from bot.app import snapshots, viewing
+from bot.app.visit import Visit
+from storage.store import Store
+from tests.loopback.process import finished, running, until
+from tests.loopback.server import server_id
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses signals and process limits")
+
+
+def score_of(member):
+    return 20 + member * 37 % 80
+
+
+def burst(discord, members, **options):
+    return [discord.command("submit", member, score=str(score_of(member)), **options) for member in members]
+
+
+def stored(data, vault, members):
+    """The members' rows in the first server's only exam, and its snapshot."""
+    with Store(data, vault) as store:
+        server = store.server(server_id(0))
+        (exam,) = server.exams.values()
+        rows = {m: viewing.own_row(Visit(server, 10**15 + m, datetime.now(UTC)), exam) for m in members}
+        return rows, snapshots.latest(server.file(exam), exam.paper)
+
+
+async def test_twenty_kills_lose_no_confirmed_score_and_redo_no_snapshot(discord, data, vault):
+    moments, confirmed, seen, interrupted = random.Random(0), set(), {}, 0
+    for round_number in range(20):
+        members = range(60 * round_number, 60 * round_number + 60)
+        async with running(discord, data):
+            await discord.ask(discord.command("exam create", name="Maths"))
+            exchanges = burst(discord, members)
+            await discord.send(*exchanges)
+            # Half of the kills land among the writes, and half among the replies.
+            await until(
+                lambda sent=exchanges, late=round_number % 2: any(
+                    e.replied if late else e.callback for e in sent
+                )
+            )
+            await asyncio.sleep(moments.uniform(0, 0.06))
+        confirmed |= {member for member, exchange in zip(members, exchanges, strict=True) if exchange.replies}
+        interrupted += not confirmed.issuperset(members)
+
+        rows, snapshot = stored(data, vault, range(members.stop))
+        assert all(rows[member].entry.score == score_of(member) for member in confirmed)
+        taken = {member: row.blurred.score for member, row in rows.items() if row.blurred}
+        assert list(snapshot.poll.scores) == sorted(taken.values())
+        assert len(taken) == 5 * snapshot.number
+        assert sum(row.entry is not None for row in rows.values()) - len(taken) < 5
+        assert seen.items() <= taken.items()
+        seen = taken
+    assert confirmed
+    assert interrupted >= 10
+
+
+async def test_trouble_with_discord(discord, data, vault):
+    async with running(discord, data) as process:
+        twice, late, failed, limited, unlucky, resumed = burst(discord, range(6))
+        await discord.ask(twice, twice)
+
+        for exchange, fault in ((late, ({"code": 10062}, 404)), (failed, ({"code": 0}, 400))):
+            discord.faults["acknowledge"].append(fault)
+            await discord.send(exchange)
+            await until(lambda: not discord.faults["acknowledge"])
+
+        for exchange, fault in ((limited, ({"retry_after": 0.05}, 429)), (unlucky, ({}, 502))):
+            discord.faults["acknowledge"].append(fault)
+            discord.faults["reply"].append(fault)
+            assert (await discord.ask(exchange)).has_chart
+
+        await discord.sockets[0].close(code=4000)
+        await asyncio.wait_for(discord.sessions.get(), 30)
+        assert (await discord.ask(resumed)).has_chart
+
+    assert [len(exchange.replies) for exchange in (twice, late, failed)] == [1, 0, 0]
+    assert twice.callback == {"type": 5, "data": {"flags": 64}}
+    rows, _ = stored(data, vault, range(6))
+    assert [member for member, row in rows.items() if row.entry] == [0, 3, 4, 5]
+    assert "code 10062" in process.log.read_text()
+    assert str(10**15)[:-1] not in process.log.read_text()
+
+
+@linux_only
+async def test_a_full_disk_is_told_and_loses_nothing(discord, data, vault):
+    import resource
+
+    async with running(discord, data) as process:
+        before, during, after = burst(discord, range(3))
+        await discord.ask(before)
+        resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
+        assert "this was not saved" in (await discord.ask(during)).text
+        assert (await discord.ask(discord.command("gradecut"))).has_chart
+        resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+        assert (await discord.ask(after)).has_chart
+    rows, _ = stored(data, vault, range(3))
+    assert [member for member, row in rows.items() if row.entry] == [0, 2]
+
+
+async def test_a_corrupt_or_newer_exam_leaves_the_others_working(discord, data):
+    names, files = ["Garbled", "Emptied", "Newer", "Fine"], []
+    async with running(discord, data) as process:
+        for name in names:
+            await discord.ask(discord.command("exam create", name=name))
+            await discord.ask(*burst(discord, range(5), exam=name))
+            await discord.ask(discord.command("exam fact", exam=name, fact="mean 50"))
+            files += set(data.rglob("exam-*.db")) - set(files)
+        process.terminate()
+        await process.wait()
+    files[0].write_bytes(random.Random(0).randbytes(8192))
+    files[1].write_bytes(b"")
+    with closing(sqlite3.connect(files[2])) as db, db:
+        db.execute("INSERT INTO _sqlite_migrations (migration_set, name) VALUES ('exam', '9999_future')")
+
+    async with running(discord, data):
+        replies = [await discord.ask(*burst(discord, [9], exam=name)) for name in names]
+        assert ["nothing was saved" in reply.text for reply in replies] == [True, True, True, False]
+        assert str(data) not in replies[0].text
+        assert "Fine · 33/100" in (await discord.ask(discord.command("me", 9))).text
+        code, output = await finished(discord, data, "doctor")
+        assert (code, output.count("is damaged"), output.count("newer gradecut")) == (2, 2, 1)
+        question = await discord.ask(discord.command("exam delete", exam="Garbled"))
+        await discord.ask(discord.press(question.ticket("Delete it")))
+        assert not files[0].exists()
+
+
+@linux_only
+async def test_a_stop_signal_finishes_accepted_work(discord, data):
+    discord.faults["reply"].append(({"retry_after": 3}, 429))  # keeps the bot busy while it stops
+    async with running(discord, data) as process:
+        exchanges, too_late = burst(discord, range(100)), burst(discord, [100])[0]
+        await discord.send(*exchanges)
+        await until(lambda: all(exchange.callback for exchange in exchanges))
+        process.send_signal(signal.SIGTERM)
+        await until(lambda: "Stopping" in process.log.read_text())
+        assert "is restarting" in (await discord.ask(too_late)).text
+        assert await asyncio.wait_for(process.wait(), 30) == 0
+    assert all(exchange.has_chart for exchange in exchanges)
+    assert "Traceback" not in process.log.read_text()
+
+
+async def test_a_busy_server_does_not_starve_another(discord, data):
+    async with running(discord, data):
+        await discord.ask(*burst(discord, [0]), *burst(discord, [0], server=1))
+        busy, (quiet,) = burst(discord, range(1, 301)), burst(discord, [1], server=1)
+        await discord.ask(*busy, quiet)
+    assert sum(exchange.replied < quiet.replied for exchange in busy) < 100

@@ -1,0 +1,87 @@
+"""What a host does: starting, checking, backing up and sharding."""
+
+import asyncio
+import os
+
+import pytest
+
+from bot.app.settings import secret_path
+from tests.loopback.process import finished, running, until
+from tests.loopback.server import server_id
+
+
+def submission(discord, member, server=0):
+    return discord.command("submit", member, server, score=str(30 + member % 60))
+
+
+@pytest.mark.parametrize(("token", "line"), [("", "DISCORD_TOKEN isn't set"), ("wrong", "Discord rejected")])
+async def test_a_missing_or_rejected_token_gives_one_line(discord, data, token, line):
+    code, output = await finished(discord, data, "run", DISCORD_TOKEN=token)
+    assert (code, len(output.splitlines())) == (2, 1)
+    assert line in output
+
+
+async def test_a_first_start_makes_a_private_secret_that_later_starts_need(discord, data):
+    async with running(discord, data, GRADECUT_SECRET="") as process:
+        assert (await discord.ask(discord.command("submit", locale="ko", score="82"))).has_chart
+        assert "scope=bot+applications.commands&permissions=52224" in process.log.read_text()
+        code, output = await finished(discord, data, "run", GRADECUT_SECRET="")
+        assert code == 2
+        assert "Another gradecut is using" in output
+        code, output = await finished(discord, data, "doctor", GRADECUT_SECRET="")
+        assert (code, output.count("✓")) == (0, 5)
+    if os.name == "posix":
+        assert {path.stat().st_mode & 0o077 for path in [secret_path(), *data.rglob("*")]} == {0}
+
+    code, output = await finished(discord, data, "run", GRADECUT_SECRET="another")
+    assert (code, len(output.splitlines())) == (2, 1)
+    assert "The secret doesn't match the data" in output
+    secret_path().unlink()
+    code, output = await finished(discord, data, "doctor", GRADECUT_SECRET="", DISCORD_TOKEN="wrong")
+    assert code == 2
+    assert "✗ Token: Discord rejected" in output
+    assert "but no secret. Restore" in output
+    assert not secret_path().exists()
+
+
+async def test_a_backup_made_during_submissions_restores(discord, data):
+    copy = data.with_name("copy")
+    async with running(discord, data):
+        await discord.ask(*(submission(discord, member) for member in range(12)))
+        backing_up = asyncio.create_task(finished(discord, data, "backup", str(copy)))
+        for member in range(12, 5000):
+            if backing_up.done():
+                break
+            await discord.ask(submission(discord, member))
+        code, output = await backing_up
+        assert (code, output[:14]) == (0, "Copied 2 files")
+        assert "isn't empty" in (await finished(discord, data, "backup", str(copy)))[1]
+
+    assert (await finished(discord, copy, "doctor"))[0] == 0
+    async with running(discord, copy):
+        cards = [discord.command("me", one) for one in range(member)]
+        await discord.ask(*cards)
+        kept = sum(f"{30 + one % 60}/100" in card.text for one, card in enumerate(cards))
+        assert kept >= 12
+        assert all("/100" in card.text for card in cards[:kept])
+        assert f"Based on {kept - kept % 5} scores" in (await discord.ask(discord.command("gradecut"))).text
+
+
+async def test_two_shards_share_a_folder_and_clean_up_only_their_own(discord, data):
+    def shard(number):
+        return running(discord, data, GRADECUT_SHARD_ID=str(number), GRADECUT_SHARD_COUNT="2")
+
+    def has_data(server):
+        return (data / "servers" / str(server_id(server))).exists()
+
+    async with shard(0), shard(1):
+        exchanges = [submission(discord, member, server) for member in range(6) for server in range(4)]
+        await discord.ask(*exchanges)
+        assert all(exchange.has_chart for exchange in exchanges)
+        assert discord.syncs == 1
+
+    # The bot is removed from one server of each shard while both are down. Only shard 0 comes back.
+    discord.servers = [server_id(0), server_id(1)]
+    async with shard(0) as process:
+        await until(lambda: "Ready" in process.log.read_text())
+        assert [has_data(server) for server in range(4)] == [True, True, False, True]
