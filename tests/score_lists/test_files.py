@@ -87,6 +87,15 @@ def test_a_workbook_that_unpacks_too_large_is_refused():
     assert refusal(data.getvalue()).cause is BadList.TOO_LARGE
 
 
+def test_one_long_text_in_many_cells_counts_for_each():
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/workbook.xml", "<workbook/>")
+        archive.writestr("xl/sharedStrings.xml", f"<sst><si><t>{'a' * 30_000}</t></si></sst>")
+        archive.writestr("xl/worksheets/sheet2.xml", "<sheetData>" + '<c t="s"><v>0</v></c>' * 4_000)
+    assert refusal(data.getvalue()).cause is BadList.TOO_LARGE
+
+
 @pytest.mark.parametrize(
     "data",
     [as_xlsx(FIRST)[:900], b"\xd0\xcf\x11\xe0" + bytes(600), b"%PDF-1.7\n1 0 obj\n", b"\x89PNG" + bytes(90)],

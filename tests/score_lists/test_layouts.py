@@ -85,6 +85,14 @@ CANVAS = (
         "번호,점수,,번호,점수¶1,82,,3,91¶2,64.5,,,",
         "번호,1반,2반¶1,82,91¶2,64.5,¶평균,73.25,91",
         "일람표,,¶반 번호,1,2¶1,82,91¶2,64.5,자퇴¶응시생수,2,1¶총점,146.5,91¶,1 / 1,가람고등학교",
+        "번 호,성 명,수 학,석 차¶7,가람,82,30¶3,나래,64.5,90¶4,다솜,91,8¶5,라온,결 시,¶평 균,,79.2,",
+        "이름,점수,,평균,79.2¶가람,82,,최고,91¶나래,64.5,,최저,64.5¶다솜,91,,,",
+        "Score¶82¶64.5¶91¶Mean¶79.2¶n = 3¶Max: 91",
+        "82¶64.5¶91¶79.16666667",
+        "Name,Score¶N,82¶SD,64.5¶Mode 🙂,91",
+        "이름,과목,점수¶가람,수학,82¶나래,수학,64.5¶다솜,수학,91",
+        "학과,분반,학번,성명,중간고사¶수학과,1,2026001,가람,82¶"
+        "물리학과,2,2025310,나래,64.5¶수학과,1,2026017,다솜,91",
         "반,1,2¶번호,,¶1,82,91¶2,64.5,",
         "반/번호,1,2¶1,82,¶평균,82,¶일람표,,¶반/번호,3,4¶1,64.5,91¶평균,64.5,91",
         "Timestamp,What did you get?,How was it?¶10/14/2026 13:10:00,82,Average¶"
@@ -188,6 +196,8 @@ def test_a_column_goes_by_key_header_or_part(column):
         ("Ann,40,30¶Bo,45,50", None, BadList.WHICH_COLUMN, "BC"),
         ("Name,Score,Name,Score¶Ann,40,Ann,30¶Bo,45,Bo,50", None, BadList.WHICH_COLUMN, "BD"),
         ("Name,Score,Shoe¶Ann,,40¶Bo,,43", None, BadList.WHICH_COLUMN, "C"),
+        ("반 번호,,2,3¶1,40,30,70¶2,45,50,95", None, BadList.WHICH_COLUMN, "BCD"),
+        ("Name,Alchemy,Notes¶Ann,40,¶Bo,45,2¶Cy,70,", None, BadList.WHICH_COLUMN, "BC"),
         ("1,Ann¶2,Bo¶3,Cy", None, BadList.WHICH_COLUMN, "A"),
     ],
 )
@@ -213,6 +223,8 @@ def test_lists_the_candidates_when_in_doubt(text, column, cause, keys):
         ("Name,Score,Max Points¶Ann,41,50¶Bo,30,60", BadList.MIXED_MAXIMA, 3),
         ("Name,Score¶Ann,80¶Bo,85,7", BadList.RAGGED_ROW, 3),
         ('Name,Score,Comment¶Ann,80,¶Bo,70,"hard¶Cy,60,', BadList.RAGGED_ROW, 3),
+        ("점수,인원¶90,3¶80,5", BadList.NOT_ONE_LIST, None),
+        ("이름,과목,점수¶가람,국어,82¶가람,수학,64", BadList.NOT_ONE_LIST, None),
         ("85,90¶70,65", BadList.AMBIGUOUS_COMMA, 1),
     ],
 )

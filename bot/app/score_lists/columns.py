@@ -9,9 +9,12 @@ from bot.app.score_lists.numbering import are_ids, are_ranks, counts_up
 from bot.app.score_lists.results import BadList, Column
 from bot.app.score_lists.table import Header, Table
 from bot.app.score_lists.words import (
+    HEAD_COUNT,
     HOMEROOM,
     NEVER_SCORES,
     SCORES,
+    SUBJECT,
+    SUMMARY,
     Role,
     fold,
     mark_in,
@@ -86,6 +89,19 @@ def choose(sheets: list[list[Field]], wanted: str | None) -> list[Field]:
     raise _asking(BadList.WHICH_COLUMN, offers)
 
 
+def check_one_list(scores: Field) -> None:
+    """Refuses a table whose rows aren't one student's score each, in one exam."""
+    table = scores.table
+    anonymous = all(header.role is not Role.WHO for header in table.headers)
+    for index, header in enumerate(table.headers):
+        name = fold(header.text)
+        counts = anonymous and index != scores.index and HEAD_COUNT.fullmatch(name)
+        if counts or SUBJECT.fullmatch(name):
+            cells = {fold(row.at(index)) for row in table.body if row.at(scores.index)} - {"", name}
+            if any(map(score_in, cells)) if counts else sum(not SUMMARY.search(cell) for cell in cells) > 1:
+                raise Refusal(BadList.NOT_ONE_LIST, column=Column(_letters(index), tidy(header.text)))
+
+
 def _pick(fields: list[Field]) -> list[Field]:
     """A sheet's scores, or nothing where they are in doubt."""
     if pooled := _side_by_side(fields):
@@ -95,7 +111,8 @@ def _pick(fields: list[Field]) -> list[Field]:
     if len(fields) == 1:
         # With an empty score column beside it, the only column of numbers is something else.
         return fields if named or not set(roles) & {Role.SCORE, Role.TOTAL} else []
-    if len(named) == 1:
+    # A stray number under "Notes" or "Points" doesn't outrank a full column.
+    if len(named) == 1 and 2 * named[0].count > max(field.count for field in fields):
         role = named[0].header.role
         if role is Role.SCORE or (role is Role.TOTAL and Role.PART in roles):
             return named

@@ -1,6 +1,6 @@
 """From a file's bytes to its scores, on the exam's scale."""
 
-from bot.app.score_lists.columns import Field, choose, fields_of
+from bot.app.score_lists.columns import Field, check_one_list, choose, fields_of
 from bot.app.score_lists.results import LARGEST_FILE, MOST_ROWS, BadList, ScoreList
 from bot.app.score_lists.students import Entry, Students, students_in
 from bot.app.score_lists.table import lay_out
@@ -33,6 +33,7 @@ def read_scores(
     chosen = choose(sheets, column)
     lists, stated = [], None
     for field in chosen:
+        check_one_list(field)
         siblings = next(fields for fields in sheets if fields and fields[0].table is field.table)
         students = students_in(field, [other.index for other in siblings if other.numbering])
         alone = sum(f.header.role not in NEVER_SCORES and not f.numbering for f in siblings) <= len(chosen)

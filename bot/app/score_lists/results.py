@@ -25,6 +25,7 @@ class BadList(Cause):
     ABOVE_MAXIMUM = auto()  # row, column, maximum
     MIXED_MAXIMA = auto()  # row, column: this score is out of another maximum than the rest
     RAGGED_ROW = auto()  # row: its cells don't line up with the other rows'
+    NOT_ONE_LIST = auto()  # column: it names several subjects, or counts the students who got each score
     AMBIGUOUS_COMMA = auto()  # row: `85,90` is one score or two cells, and no header says which
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import pairwise
 from statistics import fmean, median, pstdev, stdev
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from bot.app.score_lists.words import (
     HOMEROOM,
     HOMEROOM_CORNER,
     MAXIMUM,
+    READ_ONLY,
     SCORES,
     SUMMARY,
     TEST_STUDENT,
@@ -29,8 +31,20 @@ from bot.app.typed import Typed
 from engine.refusal import Refusal
 
 LONGEST_FOOTER = 8
-FEWEST_FOR_A_BARE_MEAN = 5
-EXTREMES = {"max": max, "high": max, "min": min, "low": min}  # Each is also somebody's name.
+SHORT_LIST = 5
+RECENT = 30
+
+Figures = tuple[Callable[[list[float]], float], ...]
+FIGURES: Figures = (fmean, sum, len, max, min, median, stdev, pstdev)
+# Each of these labels could also be a student's name or initials.
+NAMES_OR_FIGURES: dict[str, Figures] = {
+    "max": (max,),
+    "high": (max,),
+    "min": (min,),
+    "low": (min,),
+    "sd": (stdev, pstdev),
+    "n": (len,),
+}
 
 _LABELS = (SUMMARY, MAXIMUM, BAND, TEST_STUDENT, HOMEROOM_CORNER)
 _NO_STUDENT = re.compile("|".join(f"(?:{words.pattern})" for words in _LABELS))
@@ -52,42 +66,58 @@ class Students:
 def students_in(scores: Field, numberings: list[int]) -> Students:
     """`numberings` are the columns whose numbers label the students."""
     table, index = scores.table, scores.index
-    who = [i for i, header in enumerate(table.headers) if header.role is Role.WHO or i in numberings]
-    who = who or [i for i, header in enumerate(table.headers) if i < index or not header.text]
-    who = [i for i in who if i != index and any(row.at(i) for row in table.body)]
+    who = _label_columns(scores, numberings)
     read = cache(score_in)  # Kept for this file only: cells may be private.
     width = max((len(row.cells) for row in table.heading), default=len(table.headers))
-    found = Students()
-    unsure = table.heading if scores.column.header is None else []
-    found.skipped = [Skipped(row.number, Why.NOTE) for row in table.titles + unsure if row.at(index)]
+    found = Students(skipped=_skipped_outside(scores))
     in_footer = False
     for row in table.body:
         cell = row.at(index)
         score = read(cell)
-        labels = [fold(label) for i in who if (label := row.at(i))]
+        labels = [label if label.isdigit() else fold(label) for i in who if (label := row.at(i))]
         why = _why_no_student(row, labels or _other_cells(row, index))
+        if (why or not found.entries) and _gives_maxima(row, index, labels):
+            why, found.points_possible = Why.SUMMARY, score.points if score else None
         if why is Why.SUMMARY:
-            if score and any(map(MAXIMUM.fullmatch, _other_cells(row, index))):
-                found.points_possible = score.points or None
             in_footer = bool(found.entries)
-        elif in_footer and why is None:
-            in_footer = _shape(row, who) not in {_shape(entry.row, who) for entry in found.entries[-20:]}
-            why = Why.SUMMARY if in_footer and (not labels or not _numbered(row, who)) else None
-        if why is None and "".join(row.cells[width:]).strip():
-            raise Refusal(BadList.RAGGED_ROW, row=row.number)
-        if why is None and not (score and score.points):
-            why = _why_no_score(row, score, bool(who), scores)
-        if why is None and score:
+        elif in_footer and not why and not _like_students(row, found.entries[-RECENT:], who):
+            why = Why.SUMMARY
+        elif not why:
+            in_footer = False
+            if "".join(row.cells[width:]).strip():
+                raise Refusal(BadList.RAGGED_ROW, row=row.number)
+            if not (score and score.points):
+                why = _why_no_score(row, score, bool(who), scores)
+        if not why and score:
             found.entries.append(Entry(row, score))
         elif why and (cell or why in (Why.ABSENT, Why.BLANK)):
             found.skipped.append(Skipped(row.number, why))
     _drop_unlabelled_summaries(found, who)
-    if len(table.headers) == 1:
-        present = {row.number for row in table.body}
-        found.skipped += [
-            Skipped(n, Why.BLANK) for n in range(min(present), max(present)) if n not in present
-        ]
     return found
+
+
+def _label_columns(scores: Field, numberings: list[int]) -> list[int]:
+    """The columns that say whose row it is. Remarks are left out: an exam may be called "average"."""
+    headers = list(enumerate(scores.table.headers))
+    named = [index for index, header in headers if header.role is Role.WHO or index in numberings]
+    likely = named or [index for index, header in headers if index < scores.index or not header.text]
+    return [i for i in likely if i != scores.index and any(row.at(i) for row in scores.table.body)]
+
+
+def _skipped_outside(scores: Field) -> list[Skipped]:
+    """Text above the scores that isn't surely their header, and the blank lines of a single column."""
+    table = scores.table
+    above = table.titles + (table.heading if scores.column.header is None else [])
+    skipped = [Skipped(row.number, Why.NOTE) for row in above if row.at(scores.index)]
+    if len(table.headers) == 1:
+        gaps = (range(before.number + 1, after.number) for before, after in pairwise(table.body))
+        skipped += [Skipped(number, Why.BLANK) for gap in gaps for number in gap]
+    return skipped
+
+
+def _gives_maxima(row: Row, index: int, labels: list[str]) -> bool:
+    others = _other_cells(row, index)
+    return any(map(MAXIMUM.fullmatch, labels or others)) or any(cell in READ_ONLY for cell in others)
 
 
 def _other_cells(row: Row, index: int) -> list[str]:
@@ -97,7 +127,9 @@ def _other_cells(row: Row, index: int) -> list[str]:
 
 
 def _why_no_student(row: Row, labels: list[str]) -> Why | None:
-    for label in filter(_NO_STUDENT.search, labels):
+    for label in labels:
+        if label.isdigit() or not _NO_STUDENT.search(label):
+            continue
         if TEST_STUDENT.fullmatch(label):
             return Why.TEST_STUDENT
         # A row with a time stamp is somebody's answer, whatever nickname they chose.
@@ -126,7 +158,7 @@ def _why_no_score(row: Row, zero: Typed | None, labelled: bool, scores: Field) -
     if any(cell == fold(above.at(scores.index)) for above in scores.table.heading + scores.table.titles):
         return Why.NOTE
     if len(row.filled()) == 1:
-        if SUMMARY.search(cell):
+        if SUMMARY.search(cell) or cell.rstrip("0123456789.,:= ") in NAMES_OR_FIGURES:
             return Why.SUMMARY
         if labelled or HOMEROOM.fullmatch(cell) or (_REMARK.match(cell) and role_of(cell) not in SCORES):
             return Why.NOTE
@@ -143,58 +175,49 @@ def _shape(row: Row, who: list[int]) -> tuple[tuple[bool, bool], ...]:
     return tuple((bool(label), label[:1].isdigit()) for label in map(row.at, who))
 
 
-def _numbered(row: Row, who: list[int]) -> bool:
-    return any(row.at(index).isdigit() for index in who)
+def _like_students(row: Row, students: list[Entry], who: list[int]) -> bool:
+    """Whether a row below a total starts the next homeroom, rather than going on with the figures."""
+    numbered = any(row.at(index).isdigit() for index in who)
+    return numbered or _shape(row, who) in {_shape(student.row, who) for student in students}
 
 
 def _drop_unlabelled_summaries(found: Students, who: list[int]) -> None:
-    """Figures beneath the list that no word marks are told by their value."""
+    """Figures beneath the list that no word surely marks are told by their value."""
     entries = found.entries
-    usual = {_shape(entry.row, who) for entry in entries[: max(1, len(entries) - LONGEST_FOOTER)][-50:]}
+    usual = {_shape(entry.row, who) for entry in entries[: max(1, len(entries) - LONGEST_FOOTER)][-RECENT:]}
+
+    def label(row: Row) -> str:
+        return fold(" ".join(map(row.at, who))).rstrip(".:")
 
     def stands_out(row: Row) -> bool:
-        if any(row.at(index)[:1].isdigit() for index in who):
-            return False
-        return _shape(row, who) not in usual or _extreme(row, who) is not None
+        numbered = any(row.at(index)[:1].isdigit() for index in who)
+        return not numbered and (_shape(row, who) not in usual or label(row) in NAMES_OR_FIGURES)
 
     end = len(entries)
     while end > max(2, len(entries) - LONGEST_FOOTER) and stands_out(entries[end - 1].row):
         end -= 1
-    if end < len(entries):
-        points = [entry.score.points for entry in entries[:end]]
-        figures = [f(points) for f in (fmean, sum, len, max, min, median, stdev, pstdev)]
-    elif end > 2 and _could_be_a_mean(entries, labelled=bool(who)):
-        end -= 1
-        points = [entry.score.points for entry in entries[:end]]
-        figures = [fmean(points), sum(points)]
-    else:
-        return
+    figures = FIGURES
+    if end == len(entries) and _could_be_a_mean(entries, labelled=bool(who)):
+        end, figures = end - 1, (fmean, sum)
+    points = [entry.score.points for entry in entries[:end]]
     for entry in entries[end:]:
         error = 0.5001 * 10 ** -_decimals(entry.score.points)
-        extreme = _extreme(entry.row, who)
-        if any(
-            abs(entry.score.points - figure) <= error
-            for figure in ([extreme(points)] if extreme else figures)
-        ):
+        meant = NAMES_OR_FIGURES.get(label(entry.row), figures)
+        if any(abs(entry.score.points - figure(points)) <= error for figure in meant):
             entries.remove(entry)
             found.skipped.append(Skipped(entry.row.number, Why.SUMMARY))
 
 
-def _extreme(row: Row, who: list[int]) -> Callable[[list[float]], float] | None:
-    labels = [fold(label).rstrip(".:") for label in map(row.at, who) if label]
-    return EXTREMES.get(labels[0]) if len(labels) == 1 else None
-
-
 def _could_be_a_mean(entries: list[Entry], labelled: bool) -> bool:
     """Whether the last number is so placed or written that its being the mean would be no accident."""
-    before, last = entries[-2:]
-    decimals = _decimals(last.score.points)
-    if len(entries) <= FEWEST_FOR_A_BARE_MEAN or last.row.number == before.row.number:
+    if len(entries) < 4:
         return False
+    first, second, last = (entry.row.number for entry in entries[-3:])
+    decimals = _decimals(entries[-1].score.points)
     if decimals > 1 and decimals > max(map(_decimals, {entry.score.points for entry in entries[:-1]})):
         return True
-    set_apart = last.row.number - before.row.number > max(1, before.row.number - entries[-3].row.number)
-    return not labelled and (set_apart or decimals > 0)
+    set_apart = last - second > max(1, second - first)
+    return not labelled and (set_apart or (decimals > 0 and last > second and len(entries) > SHORT_LIST))
 
 
 def _decimals(number: float) -> int:

@@ -130,8 +130,7 @@ def _main_header(top: list[Row]) -> int | None:
             return index
         roles = [role_of(cell) for cell in row.filled() if not score_in(cell) and not mark_in(cell)]
         known = len(roles) - roles.count(Role.UNKNOWN)
-        questions = [fold(cell) for cell in row.filled() if score_in(cell)][:2] == ["1", "2"]
-        if not _has_data(row) or (questions and Role.WHO in roles and known == len(roles) > 1):
+        if not _has_data(row) or (Role.WHO in roles and known == len(roles) > 1 and _numbers_are_asides(row)):
             # Below numbers it takes more to be a header, for those numbers are then left out.
             if details and (known < 2 or not any(map(_has_data, top[index + 1 :]))):
                 continue
@@ -144,6 +143,13 @@ def _main_header(top: list[Row]) -> int | None:
             if not roles or details > MOST_DETAILS or (best is not None and _fits(top[best], row)):
                 break
     return best
+
+
+def _numbers_are_asides(row: Row) -> bool:
+    """A header may hold the numbers of questions, or have an average worked out beside it."""
+    numbers = [(index, fold(cell)) for index, cell in enumerate(row.cells) if score_in(cell)]
+    beside = (index > 3 and SUMMARY.search(fold(row.at(index - 1))) for index, _ in numbers)
+    return [number for _, number in numbers[:2]] == ["1", "2"] or (bool(numbers) and all(beside))
 
 
 def _fits(header: Row, row: Row) -> bool:
@@ -196,7 +202,9 @@ def _headers(heading: list[Row], main: Row, width: int) -> list[Header]:
 def _homeroom(cell: str) -> Header:
     if room := score_in(cell):
         return Header(f"{room.points:g}반", Role.EXAM, f"{room.points:g}반")
-    return Header(cell, Role.WHO if HOMEROOM_CORNER.fullmatch(fold(cell)) else Role.ASIDE)
+    if HOMEROOM_CORNER.fullmatch(fold(cell)):
+        return Header(cell, Role.WHO)
+    return Header(cell, Role.ASIDE if SUMMARY.search(fold(cell)) else Role.UNKNOWN)
 
 
 def _role(group: str, own: list[str]) -> Role:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -30,7 +31,7 @@ def text_rows(data: bytes) -> list[list[str]]:
     from charset_normalizer import from_bytes
 
     # A list of names and numbers is no prose, so no reading is ruled out for looking untidy.
-    decoded = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
+    decoded = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf).best()
     text = str(decoded or "").lstrip("\ufeff").rstrip(",;\t\r\n ")
     if decoded is None or text.startswith(("%PDF", "{\\rtf", "<")) or text.count("\0") > len(text) / 20:
         raise Refusal(BadList.UNREADABLE)

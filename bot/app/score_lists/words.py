@@ -40,9 +40,11 @@ _ASIDE = _any(
     "time date age count attempt lateness duration phone status comment feedback remark code downloaded"
     " weight credit room version",
 )
-_IDENTIFIER = re.compile(_any("번호 학번 날짜 일자 시간 인원", "id sid date time count duration") + r"\W*$")
+_IDENTIFIER = re.compile(
+    _any("번호 학번 날짜 일자 시간 인원 난이도는?", "id sid date time count duration difficulty") + r"\W*$"
+)
 _MAXIMUM = (
-    r"만점(?: ?점수)?|배점|(?:points?|marks?) possible|possible points|out of|full marks"
+    r"만점(?: ?점수)?|배점|가능한 점수|(?:points?|marks?) possible|possible points|out of|full marks"
     r"|max(?:imum|\.)? (?:points?|marks?|grade|possible)"
 )
 _PART = re.compile(
@@ -50,7 +52,9 @@ _PART = re.compile(
     r"|객관식|주관식|선택형|서답형|서술형|논술형|단답형"
 )
 _BRACKETS = re.compile(r"\(.*?\)|\[.*?\]|/.*|out of.*")
-_KNOWN = re.compile(rf"{_SCORE}|{_TOTAL}|{_EXAM}|만점|out of|{_PART.pattern}|raw|current|점|차|반|[\W\d_]")
+_KNOWN = re.compile(
+    rf"{_SCORE}|{_TOTAL}|{_EXAM}|만점|out of|{_PART.pattern}|raw|current|obtained|점|차|반|[\W\d_]"
+)
 _STATED = re.compile(
     rf"({NUMBER}) ?점? ?만점|(?:만점|배점|out of|\bmax(?:imum)?(?: points| score)?|(?<![\d ]) ?/)"
     rf"[ :=]*({NUMBER})|\(({NUMBER}) ?(?:점|pts?|points?|marks?)\)|^{_SCORE} ?\(([1-9]\d\d?)\)"
@@ -61,24 +65,30 @@ _STATISTIC = _any(
     "average avg median total subtotal stdev deviation variance highest lowest maximum minimum cutoff"
     " quartile (?:max|min|high|low|top).score pass.rate number.of moyenne durchschnitt mittelwert summe"
     # These are parts of names too, so they count only at the start of a label that says no more.
-    r" promedio ^(?:class.|overall.)?(?:mean|mode|sum|count|std|sd|n)(?:\W+(?:score|dev))?(?![\w\s]*[a-z])",
+    r" promedio ^(?:class.|overall.)?(?:mean|mode|sum|count|std)(?:\W+(?:score|dev))?(?=\.?\s?(?:$|[:=(\d]))",
 )
 _ABSENT = re.compile(
     r"\W*(?:(?:질병|인정|미인정|무단|기타|사고)? ?(?:결시?|결석|결과)|질병|[병공]결|미?인정|미응시"
     r"|불참|미제출|전[출학입]|자퇴|휴학|퇴학|면제|유예|위탁|결번"
     r"|absente?|abs|ab|excused|exempt(?:ed)?|exc?|missing|no.?show|withdrawn|dropped|sick|dns"
     r"|incomplete|not (?:taken|submitted|graded)|ungraded)"
-    r" ?(?:\(\D*\))?\W*"
+    r"[생자점]? ?(?:\(\D*\))?\W*"
 )
 _NO_ANSWER = re.compile(r"[\W_]*|n/?a|nan|null|none|x|idk|(?:i )?don.?t know|없음|모름|몰라요?|비밀|비공개")
+_SPACED_OUT = re.compile(r" (?<=\b[가-힣] )(?=[가-힣]\b)")  # 성 명, 평 균
 _EXPONENT = re.compile(r"\d(?:\.\d+)?e[+-]\d\d?")
 
 MAXIMUM = re.compile(rf"\W*(?:{_MAXIMUM})\W*")
 SUMMARY = re.compile(_STATISTIC)
 BAND = re.compile(r"\d ?등급|\d+ ?점? ?(?:이상|이하|미만|대|~.*)")
+READ_ONLY = ("(read only)", "(읽기 전용)")  # Canvas puts these in its row of points possible.
 TEST_STUDENT = re.compile(r"student, test|test student|학생, 테스트|테스트 학생")
-HOMEROOM = re.compile(r"(?:\d학년 ?)?\w{1,2} ?반|(?:class|section) (?:\d+|[a-z])")
+HOMEROOM = re.compile(r"(?:\d학년 ?|\d-)?(?:\d\d?|[a-z]) ?반|(?:class|section) (?:\d+|[a-z])")
 HOMEROOM_CORNER = re.compile(r"반|학급|반\W*번호|번호\W*반")
+SUBJECT = re.compile(r"교?과목명?|subject|assignment(?: name)?")
+HEAD_COUNT = re.compile(
+    r"(?:인원 ?수?|학생 ?수|도수|빈도|count|frequency|(?:number of )?students)(?: ?\(명\))?"
+)
 PERCENT = re.compile(r"\(%\)|(?<![\d ]) ?%$|백분율|\bpercent(?:age)?\b")
 CLOCK = re.compile(r"\d:\d\d")
 DIGIT = re.compile(r"\d")
@@ -109,7 +119,8 @@ _ROLES = {
 
 
 def fold(text: str) -> str:
-    return tidy(text[:LONGEST_CELL]).lower()
+    folded = tidy(text[:LONGEST_CELL]).lower()
+    return _SPACED_OUT.sub("", folded) if " " in folded else folded
 
 
 def score_in(cell: str) -> Typed | None:

@@ -18,6 +18,7 @@ _FILLED_CELL = re.compile(rb""" r=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>]*+(?<!/)
 _STYLED_NUMBER = re.compile(
     rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>]*? s="(\d{1,7})"[^<>]*>(?:<f[^<]*(?:</f>)?)?<v>([\d.E-]+)<'
 )
+_SHARED_TEXT = re.compile(rb' t="s"[^<>]*><v>(\d+)<')
 _STYLE = re.compile(rb"<xf\b([^<>]*)>")
 _PERCENT_FORMAT = re.compile(rb'<numFmt (numFmtId="\d+") formatCode="[#0.,]+ ?%')
 
@@ -55,13 +56,17 @@ def _survey(data: bytes) -> list[tuple[int, int, float]]:
     if len(parts) > MOST_PARTS or sum(part.file_size for part in parts) > LARGEST_UNPACKED:
         raise Refusal(BadList.TOO_LARGE, limit=LARGEST_UNPACKED)
     archive.getinfo("xl/workbook.xml")  # Other kinds of workbook can't be measured this way.
-    styles = _percent_styles(archive.read("xl/styles.xml")) if "xl/styles.xml" in archive.namelist() else ()
-    percents, cells = [], 0
-    for part in parts:
-        with archive.open(part) as file:
-            xml = file.read(part.file_size)
-        if b"sheetData" not in xml:
-            continue
+    contents = {part.filename: archive.open(part).read(part.file_size) for part in parts}
+    styles = _percent_styles(contents.get("xl/styles.xml", b""))
+    lengths = [len(text) for text in contents.get("xl/sharedStrings.xml", b"").split(b"<si>")[1:]]
+    percents, cells, text_size = [], 0, 0
+    for xml in (xml for xml in contents.values() if b"sheetData" in xml):
+        # A text is stored once, however many cells show it, but is unpacked for each of them.
+        text_size += sum(
+            lengths[index] for index in map(int, _SHARED_TEXT.findall(xml)) if index < len(lengths)
+        )
+        if text_size > LARGEST_UNPACKED:
+            raise Refusal(BadList.TOO_LARGE, limit=LARGEST_UNPACKED)
         filled = _FILLED_CELL.findall(xml)
         width = max(map(_column_number, {letters for letters, _ in filled}), default=0)
         _check_extent(cells := cells + width * max((int(row) for _, row in filled), default=0))
