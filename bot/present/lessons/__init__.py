@@ -1,0 +1,1 @@
+"""The /bayes lessons in words. Their charts are in `pictures`."""
