@@ -93,6 +93,8 @@ CANVAS = (
         "이름,과목,점수¶가람,수학,82¶나래,수학,64.5¶다솜,수학,91",
         "학과,분반,학번,성명,중간고사¶수학과,1,2026001,가람,82¶"
         "물리학과,2,2025310,나래,64.5¶수학과,1,2026017,다솜,91",
+        "<중간고사 성적>¶82¶64.5¶91",
+        "No,Name,Alchemy¶1,Ann,82¶2,Bo,64.5¶¶No,Name,Alchemy¶3,Cy,91",
         "반,1,2¶번호,,¶1,82,91¶2,64.5,",
         "반/번호,1,2¶1,82,¶평균,82,¶일람표,,¶반/번호,3,4¶1,64.5,91¶평균,64.5,91",
         "Timestamp,What did you get?,How was it?¶10/14/2026 13:10:00,82,Average¶"
@@ -124,6 +126,9 @@ def test_reads_the_three_scores(text):
         ("0¶100¶만점", (0, 100, 100)),
         ("1,82¶2,64¶3,91", (82, 64, 91)),
         ("Student 1,82¶Student 2,64¶Student 3,91", (82, 64, 91)),
+        ("Midterm¶5,82¶6,64¶7,91", (82, 64, 91)),
+        ("81,5¶82,5¶83,5", (81.5, 82.5, 83.5)),
+        ("ID,Alchemy¶17,80", (80,)),
         ("Score¶1¶2¶3", (1, 2, 3)),
         ("50 61 72 83 94¶55 66", (50, 61, 72, 83, 94, 55, 66)),
         ("50¶61¶72¶83¶95¶72.2", (50, 61, 72, 83, 95)),
@@ -198,6 +203,8 @@ def test_a_column_goes_by_key_header_or_part(column):
         ("Name,Score,Shoe¶Ann,,40¶Bo,,43", None, BadList.WHICH_COLUMN, "C"),
         ("반 번호,,2,3¶1,40,30,70¶2,45,50,95", None, BadList.WHICH_COLUMN, "BCD"),
         ("Name,Alchemy,Notes¶Ann,40,¶Bo,45,2¶Cy,70,", None, BadList.WHICH_COLUMN, "BC"),
+        ("4,82¶9,64¶2,", None, BadList.WHICH_COLUMN, "AB"),
+        ("5,9,7,3,8¶8,4,9,9,6¶3,7,5,6,", None, BadList.WHICH_COLUMN, "ABCDE"),
         ("1,Ann¶2,Bo¶3,Cy", None, BadList.WHICH_COLUMN, "A"),
     ],
 )

@@ -106,8 +106,10 @@ def _stand_up(rows: list[Row]) -> list[Row]:
     first, *others = lines[0].filled()
     label, _, score = first.rpartition(":")
     labelled = role_of(label or first) in SCORES and fold(first) != "mark"
-    wrapped = len(others) > 3 and len(lines[-1].filled()) <= len(others) and not labelled
-    headed = any(role_of(cell) is not Role.UNKNOWN for row in titles for cell in row.filled()[1:])
+    spread = [row for row in titles if len(row.filled()) > 1]
+    # A table's rows are equally long, but for a missing cell. Wrapped lines end well short.
+    wrapped = len(others) > 3 and len(lines[-1].filled()) < len(others) and not (labelled or spread)
+    headed = any(role_of(cell) is not Role.UNKNOWN for row in spread for cell in row.filled()[labelled:])
     if headed or not (len(lines) == 1 or wrapped):
         return rows
     opening = [score] if label or not labelled else []
@@ -118,7 +120,7 @@ def _stand_up(rows: list[Row]) -> list[Row]:
         return rows
     if wrapped and all(line.at(0) == str(number) for number, line in enumerate(lines[:3], 1)):
         return rows
-    kept = [row for row in titles if len(row.filled()) == 1]
+    kept = [row for row in titles if row not in spread]
     return kept + [Row(line.number, [cell]) for line in lines for cell in line.filled()]
 
 
@@ -135,7 +137,9 @@ def _main_header(top: list[Row]) -> int | None:
             if details and (known < 2 or not any(map(_has_data, top[index + 1 :]))):
                 continue
             merit = known + len(roles) / 100
-            afresh = known >= int(most) and (most < 1 or row.number > top[index - 1].number + 1)
+            # Of two rows that say as much, the one beyond a blank row is the header and the other a title.
+            beyond = most < 1 or row.number > top[index - 1].number + 1
+            afresh = beyond and known >= int(most) and not details
             if roles and (merit > most or afresh) and not _is_title(row, top[index + 1 :]):
                 best, most = index, merit
         elif not any(MAXIMUM.fullmatch(fold(cell)) for cell in row.filled()):

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from bot.app.score_lists.numbering import counts_up
+from bot.app.score_lists.numbering import are_ranks, counts_up
 from bot.app.score_lists.results import MOST_CELLS, MOST_ROWS, BadList
 from bot.app.score_lists.words import DIGIT, SCORES, Role, mark_in, role_of, score_in
 from engine.refusal import Refusal
@@ -18,6 +18,7 @@ SAMPLE_LINES = 60
 SAMPLE_WIDTH = 2_000
 MOST_LINES = 3 * MOST_ROWS  # Some programs leave a blank line after each row.
 
+_DOCUMENT = re.compile(r"%PDF|\{\\rtf|\s*<(?:!doctype|html|\?xml|table|meta)", re.IGNORECASE)
 _SEP_LINE = re.compile(r'"?sep=([,;|\t])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _QUOTED = re.compile(r'"[^"]*"')
 _DECIMAL_COMMA = re.compile(r"(?<![\d.,])(\d{1,3}),(\d{1,2})(?![\d.,])")
@@ -32,13 +33,14 @@ def text_rows(data: bytes) -> list[list[str]]:
 
     # A list of names and numbers is no prose, so no reading is ruled out for looking untidy.
     decoded = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf).best()
-    text = str(decoded or "").lstrip("\ufeff").rstrip(",;\t\r\n ")
-    if decoded is None or text.startswith(("%PDF", "{\\rtf", "<")) or text.count("\0") > len(text) / 20:
+    text = str(decoded or "").lstrip("\ufeff")
+    if decoded is None or _DOCUMENT.match(text) or text.count("\0") > len(text) / 20:
         raise Refusal(BadList.UNREADABLE)
     if stated := _SEP_LINE.match(text):
         text, separator = text[stated.end() :], stated[1]
     else:
         separator = _separator(text)
+    text = text.rstrip(separator + "\r\n ")  # Excel may save a million rows of bare separators.
     if text.count(separator) > MOST_CELLS:
         raise Refusal(BadList.TOO_MANY_CELLS, limit=MOST_CELLS)
     rows = list(islice(_split(text, separator), MOST_LINES + 1))
@@ -110,20 +112,16 @@ def _commas_are_decimal(lines: list[str], text: str) -> bool:
     if first is None:
         return False
     above, below = bare[first - 1] if first else "", bare[first:]
-    if ("," in above and not DIGIT.search(above)) or any(
-        "," in _DECIMAL_COMMA.sub("", line).replace(", ", " ") for line in [above, *below]
-    ):
+    other_commas = ("," in _DECIMAL_COMMA.sub("", line).replace(", ", " ") for line in [above, *below])
+    if any(other_commas) or ("," in above and not DIGIT.search(above)):
         return False
     pairs = [match.groups() for line in below if (match := _DECIMAL_COMMA.search(line))]
     wholes = [float(whole) for whole, _ in pairs]
-    if wholes[0] <= 1 and counts_up(wholes):
+    # Few scores end in anything but tenths or quarters, so other ends suggest a cell of their own.
+    odd_ends = 2 * sum(len(end) == 2 and int(end) % 25 > 0 for _, end in pairs) > len(pairs)
+    if are_ranks(wholes) or (counts_up(wholes) and (odd_ends or wholes[0] <= 1)):
         return False
-    one_cell = (
-        score_in(above)
-        or role_of(above) in SCORES
-        or any("," not in line and (DIGIT.search(line) or mark_in(line)) for line in below)
-    )
-    odd_ends = sum(len(end) == 2 and end not in ("00", "25", "50", "75") for _, end in pairs)
-    if one_cell or 2 * odd_ends <= len(pairs):
+    lone_cells = any("," not in line and (DIGIT.search(line) or mark_in(line)) for line in below)
+    if not odd_ends or lone_cells or score_in(above) or role_of(above) in SCORES:
         return True
     raise Refusal(BadList.AMBIGUOUS_COMMA, row=len((text[: text.find(lines[first])] + ".").splitlines()))
