@@ -7,8 +7,9 @@ from bot.app.lessons import dice, screening, simpson, update
 from bot.present.lessons.pages import illustrated
 from bot.present.words import Words
 
+# Counts short enough to be printed in the bars, which costs more than long ones that aren't.
 TABLE = ";".join(
-    f"{'가' * 26} {n:03} {500_000_000 + n}/{999_999_999 - 7 * n} {600_000_000 + n}/{999_999_000 - 13 * n}"
+    f"{'가' * 26} {n:03} {50_000 + n}/{99_999 - 7 * n} {60_000 + n}/{99_000 - 13 * n}"
     for n in range(simpson.MOST_GROUPS)
 )
 LARGEST = {

@@ -36,7 +36,10 @@ STORIES: dict[Preset | None, Story] = {
     "height": Story(
         N_("Does being tall raise your score?"),
         N_("A simulated school sits one test. Tall pupils pass far more often, but not at any one age."),
-        N_("Older pupils are taller and know more. Age sways both height and score: it is a **confounder**."),
+        N_(
+            "Here height is the treatment, and passing is success. Older pupils are taller and know more. "
+            "Age sways both: it is a **confounder**."
+        ),
         N_("Simulated data, in which the test score depends on age alone."),
         (N_("Tall"), N_("Short")),
         (N_("Age 9"), N_("Age 12"), N_("Age 15")),

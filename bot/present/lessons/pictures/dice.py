@@ -77,5 +77,5 @@ def _belief(_: Words, drawn: Sheet, lesson: DiceLesson, floor: int) -> None:
 
 def _marker(drawn: Sheet, x: float, floor: int, label: str) -> None:
     drawn.line((x, x), (floor, floor - TALLEST - 6), INK, 2)
-    align = "left" if x < LEFT + 100 else "right" if x > RIGHT - 100 else "center"
+    align = "left" if x < LEFT + 150 else "right" if x > RIGHT - 150 else "center"
     drawn.text(x, floor - TALLEST - 24, label, INK, 26, align)

@@ -64,6 +64,7 @@ def _beliefs(_: Words, drawn: Sheet, lesson: ScreeningLesson) -> None:
             drawn.text(middle, floor - 40, "…", GREY, 36, "center")
             continue
         label, chance, colour = bars[at]
+        drawn.box(middle - 0.38 * slot, floor - tallest, 0.76 * slot, tallest, GREY, 0.1)
         drawn.box(middle - 0.38 * slot, floor - tallest * chance, 0.76 * slot, tallest * chance, colour)
-        drawn.text(middle, floor - tallest * chance - 20, brief(chance), INK, 28, "center")
+        drawn.text(middle, floor - tallest - 20, brief(chance), INK, 28, "center")
         drawn.text(middle, floor + 26, label, INK, 40 if at else 26, "center")

@@ -47,13 +47,17 @@ def chart(_: Words, lesson: SimpsonLesson) -> Chart:
             "Share from the hardest group: {group}", group=fitted(group_name(_, lesson, table.hardest), 330)
         )
         _row(drawn, summary + 2 * ROW + 20, title, [cell.rate for cell in table.hard_cases], is_race=False)
+        if lesson.preset:  # a chart may end up on a slide, away from the text
+            source = _("Data: Charig et al., 1986") if lesson.preset == "kidney" else _("Simulated data")
+            drawn.text(RIGHT, summary + 3 * ROW + 6, source, GREY, 24, "right")
         return drawn.finished(_("Success rates in each group, all together, and adjusted"))
 
 
 def _counted(drawn: Sheet, top: int, title: str, cells: Sequence[Cell]) -> None:
     _row(drawn, top, title, [cell.rate for cell in cells])
     for place, cell in enumerate(cells):
-        if len(counts := f"{cell.successes}/{cell.people}") * 14 + 20 < LONGEST * cell.rate:
+        counts = f"{cell.successes}/{cell.people}"
+        if len(counts) * 14 + 20 < min(LONGEST * cell.rate, LONGEST / 3):  # it fits, and reads at a glance
             drawn.text(LEFT + 10, top + 42 + (BAR + 4) * place + BAR / 2, counts, WHITE, 24)
 
 
