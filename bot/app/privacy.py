@@ -7,6 +7,7 @@ from bot.app import choosing, snapshots, viewing
 from bot.app.viewing import NoScore
 from bot.app.visit import Visit
 from engine.refusal import Refusal
+from storage.courses import Course, Courses
 from storage.records import Exam
 from storage.server import Server
 from storage.store import Store
@@ -20,12 +21,15 @@ class Holdings:
 
     exams: tuple[Exam, ...]
     unreadable: tuple[Exam, ...]
+    courses: tuple[Course, ...] = ()  # in which they gave marks of their own
 
 
 def holdings(visit: Visit) -> Holdings:
-    held = viewing.held(visit)
+    held, courses = viewing.held(visit), Courses(visit.server)
     return Holdings(
-        tuple(one.exam for one in held if one.row), tuple(one.exam for one in held if not one.row)
+        tuple(one.exam for one in held if one.row),
+        tuple(one.exam for one in held if not one.row),
+        tuple(course for course in courses.all if courses.marks(course, visit.member)),
     )
 
 
@@ -47,6 +51,8 @@ def forget(visit: Visit) -> Holdings:
     mine = holdings(visit)
     for exam in mine.exams:
         withdraw(visit, exam.id)
+    for course in mine.courses:
+        Courses(visit.server).delete_marks(course, visit.member)
     return mine
 
 
@@ -66,4 +72,8 @@ def tidy(store: Store, server_id: int, today: date, left_by: int | None = None) 
         return False
     for exam in [exam for exam in server.exams.values() if today - exam.active >= KEPT_FOR]:
         server.delete(exam)
+    courses = Courses(server)
+    for course in courses.all:
+        if today - course.active >= KEPT_FOR:
+            courses.delete(course)
     return True

@@ -6,11 +6,12 @@ from bot.app.viewing import Held
 from bot.present.names import exam_name
 from bot.present.outlook import grade_line, rank_text, top_text
 from bot.present.report import Choice, Menu, Report, Section, page_buttons, page_footer, run
+from bot.present.semester.summary import average_lines, semester_section
 from bot.present.words import Words, dotted, number
 
 
 def card(_: Words, result: Card) -> Report:
-    if not result.page.items:
+    if not result.page.items and not result.courses:
         return Report(_("My exams"), (_("Nothing here yet. After an exam, try `/submit 82`."),))
     sections = tuple(_exam_section(_, held, result.outlooks.get(held.exam.id)) for held in result.page.items)
     details = tuple(
@@ -20,7 +21,8 @@ def card(_: Words, result: Card) -> Report:
     )
     return Report(
         _("My exams"),
-        sections=sections,
+        average_lines(_, result),
+        sections=(semester_section(_, result.courses), *sections),
         footer=page_footer(_, result.page),
         menu=Menu(_("See an exam's chart"), details),
         buttons=page_buttons(_, result.page),

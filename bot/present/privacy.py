@@ -17,6 +17,11 @@ def statement(_: Words, mine: Holdings) -> Report:
             "It is deleted {days} days after an exam's last activity, or when the bot leaves.",
             days=KEPT_FOR.days,
         ),
+        _(
+            "Marks given to `/need` are encrypted too, and reach nobody else, not even blurred. "
+            "They are deleted with their course, or {days} days after its last activity.",
+            days=KEPT_FOR.days,
+        ),
     )
     limits = (
         _("Discord and whoever hosts this bot can link a score to an account."),
@@ -40,7 +45,7 @@ def forgotten(_: Words, gone: Holdings) -> Report:
     lines = _holdings_lines(_, gone)
     if not lines:
         return Report(_("There was nothing of yours to delete"))
-    return Report(_("Deleted"), (*lines, _what_remains(_)))
+    return Report(_("Deleted"), (*lines, _what_remains(_) if gone.exams or gone.unreadable else ""))
 
 
 def withdrawn(_: Words, exam: Exam) -> Report:
@@ -61,6 +66,9 @@ def _holdings_lines(_: Words, mine: Holdings) -> tuple[str, ...]:
         lines.append(
             _.plural("{count} score: {names}", "{count} scores: {names}", len(mine.exams), names=names)
         )
+    if mine.courses:
+        names = _listed([course.name for course in mine.courses])
+        lines.append(_("Your own marks in: {names}", names=names))
     if mine.unreadable:
         names = _names(_, mine.unreadable)
         lines.append(
@@ -73,6 +81,8 @@ def _holdings_lines(_: Words, mine: Holdings) -> tuple[str, ...]:
 
 
 def _names(_: Words, exams: tuple[Exam, ...]) -> str:
-    return ", ".join(exam_name(_, exam) for exam in exams[:MOST_NAMED]) + (
-        ", …" if len(exams) > MOST_NAMED else ""
-    )
+    return _listed([exam_name(_, exam) for exam in exams])
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:MOST_NAMED]) + (", …" if len(names) > MOST_NAMED else "")

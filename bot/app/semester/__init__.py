@@ -1,0 +1,1 @@
+"""The semester: courses, own marks, and what the rest of a course takes."""

@@ -1,0 +1,1 @@
+"""Words and the chart for /course, /need and the semester on /me."""

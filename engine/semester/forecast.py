@@ -1,0 +1,123 @@
+"""The semester's cuts, from simulated classmates' totals.
+
+Percentiles can't be averaged: the less two parts agree, the closer the totals bunch together, and the
+further a good total stands out. So each classmate gets a rank in every part, correlated through one
+ability, and the score that goes with that rank.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import ndtr, ndtri
+
+from engine.results import Belief, Floats, Range
+from engine.scales import Rule, Scale
+from engine.semester.classes import Part, classes, columns_at
+from engine.semester.draws import WORLDS, generator, mixed, normals, summary
+from engine.semester.totals import Grading, exact
+
+# Between any two parts, as Fisher's z: 0.72, and from 0.45 to 0.87 nine times in ten.
+CORRELATION = Belief(0.91, 0.26)
+MOST_SIMULATED = 160  # a larger class, or one of unknown size, is scaled to this many
+ROUNDS_UP = 0.005  # a total this far below a threshold is rounded up to it
+HAIR = 1e-7
+# How often a tie with the last seat's holder earns the seat. In schools it goes by the middle rank.
+TIES_GO_UP = {Rule.NATIONAL: 1.0, Rule.SCHOOL: 0.5, Rule.CAPPED: 0.0}
+
+Places = NDArray[np.intp]
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    scale: Scale
+    cuts: Floats  # in each world, the total that earns each grade but the last
+    totals: Floats  # the student's own in each world, doing about as well in what remains as so far
+    means: tuple[Range, ...]  # the class's in each part, in points
+
+    def chances(self, total: Floats | float) -> dict[str, float]:
+        """Each grade's probability, for one total or for a column with one in each world."""
+        or_better = np.mean(total >= self.cuts, axis=0)
+        return dict(zip(self.scale.labels, np.diff(or_better, prepend=0, append=1).tolist(), strict=True))
+
+
+def earned(parts: Sequence[Part]) -> Fraction:
+    return sum((part.share * exact(part.weight) for part in parts if part.share is not None), Fraction(0))
+
+
+def forecast(
+    parts: Sequence[Part],
+    grading: Grading,
+    size: int | None,
+    easier_by: float = 0.0,
+    correlation: Belief = CORRELATION,
+) -> Forecast:
+    simulated = min(max(size or MOST_SIMULATED, 2), MOST_SIMULATED)
+    everyone = classes(parts, simulated, easier_by)
+    places, totals = _own_places_and_totals(parts, everyone, _correlations(correlation))
+    if grading.scale.is_absolute:
+        cuts = np.tile(np.array(grading.thresholds, dtype=float) - ROUNDS_UP - HAIR, (WORLDS, 1))
+    else:
+        others = np.zeros((WORLDS, simulated - 1))
+        for index, (part, shares, own) in enumerate(zip(parts, everyone, places, strict=True)):
+            theirs = _classmates_places(index, simulated - 1, correlation)
+            # The student is one of the class, so the others take every place but that one.
+            others += part.weight * np.take_along_axis(shares, theirs + (theirs >= own), axis=1)
+        cuts = _cuts(others, grading.scale, size)
+    means = (
+        summary(shares.mean(axis=1) * part.max_score) for part, shares in zip(parts, everyone, strict=True)
+    )
+    return Forecast(grading.scale, cuts, totals, tuple(means))
+
+
+def _correlations(belief: Belief) -> Floats:
+    return np.asarray(np.tanh(belief.mean + belief.sd * normals("correlation")).clip(0))
+
+
+@lru_cache(maxsize=256)
+def _classmates_places(part: int, count: int, correlation: Belief) -> NDArray[np.uint8]:
+    """In each world, each classmate's place in a part, counted from the bottom."""
+    ability, form = (generator(name).normal(size=(WORLDS, count)) for name in ("ability", f"form {part}"))
+    return mixed(ability, form, _correlations(correlation)).argsort(axis=1).argsort(axis=1).astype(np.uint8)
+
+
+def _own_places_and_totals(
+    parts: Sequence[Part], everyone: list[Floats], rho: Floats
+) -> tuple[list[Places], Floats]:
+    """Known places tell of the student's ability, by Bayes' rule, and that foretells the other places."""
+    size = everyone[0].shape[1]
+    known = {
+        index: _level(shares, float(part.share))
+        for index, (part, shares) in enumerate(zip(parts, everyone, strict=True))
+        if part.share is not None
+    }
+    pooled = 1 + (len(known) - 1) * rho
+    ability = np.sqrt(rho) * sum(map(ndtri, known.values())) / pooled
+    ability += np.sqrt((1 - rho) / pooled) * normals("own ability")
+
+    places, totals = [], np.full((WORLDS, 1), float(earned(parts)))
+    for index, (part, shares) in enumerate(zip(parts, everyone, strict=True)):
+        level = known[index] if index in known else ndtr(mixed(ability, normals(f"own form {index}"), rho))
+        places.append(np.minimum(level * size, size - 1).astype(np.intp))
+        if index not in known:
+            totals += part.weight * np.take_along_axis(shares, places[-1], axis=1)
+    return places, totals
+
+
+def _level(shares: Floats, own: float) -> Floats:
+    """The share of each version of the class that is below the student, with half of those tied."""
+    size = shares.shape[1]
+    below = sum((shares < own + margin).sum(axis=1, keepdims=True) for margin in (-HAIR, HAIR)) / 2
+    return np.asarray(np.clip(below, 0.5, size - 0.5) / size)
+
+
+def _cuts(others: Floats, scale: Scale, size: int | None) -> Floats:
+    """To take one of k seats, the student must beat the k-th best of the others."""
+    seated = scale.seats(size) / size if size else np.array(scale.bounds) / 100
+    best_first = np.sort(others, axis=1)[:, ::-1]
+    cuts = columns_at(best_first, np.round(seated * (others.shape[1] + 1) - 1, 6))
+    cuts += np.where(ndtr(normals("ties")) < TIES_GO_UP[scale.rule], -HAIR, HAIR)
+    return np.select([seated <= 0, seated >= 1], [np.inf, -np.inf], cuts)

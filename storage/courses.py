@@ -1,0 +1,95 @@
+"""A server's courses, and the marks that members give for parts with no poll. Both are in the catalogue.
+
+As in `records`, the field names are the file format.
+"""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from storage.sealed import SealedTable
+from storage.server import Server
+
+NO_EXAM = ""  # in place of an exam's id: the organiser says that the part has none
+
+
+@dataclass(frozen=True)
+class CoursePart:
+    name: str
+    weight: float
+    max_score: float | None = None  # as stated; a linked exam's own maximum wins
+    exam: str | None = None  # with None, an exam is looked for by name
+    number: int = 0  # stays the same through edits, and members' marks hang on it
+
+
+@dataclass(frozen=True)
+class Course:
+    id: str
+    name: str
+    active: date  # the day of its last activity
+    parts: tuple[CoursePart, ...]
+    credits: float = 1.0
+    scale: str | None = None  # with None, the scale and size are those of its exams
+    size: int | None = None
+
+
+@dataclass(frozen=True)
+class Mark:
+    points: float
+    out_of: float | None = None  # None for a bare number, which follows a corrected maximum
+
+
+class Courses:
+    """A view for one request."""
+
+    def __init__(self, server: Server) -> None:
+        self._server, self._file = server, server.catalogue
+        self._courses = SealedTable(self._file, "courses", Course, server.vault)
+        self._marks = SealedTable(self._file, "marks", Mark, server.vault)
+
+    @cached_property
+    def all(self) -> list[Course]:
+        """By name, as they were when first asked for."""
+        return sorted(self._courses.all().values(), key=lambda course: course.name.casefold())
+
+    def save(self, course: Course, dropped: tuple[CoursePart, ...] = ()) -> None:
+        """Everyone's marks for the `dropped` parts are deleted."""
+        with self._file.transaction():
+            self._courses.put(course, course.id.encode())
+            for part in dropped:
+                self._marks.delete_starting(_prefix(course, part))
+        if dropped:
+            self._file.scrub()
+
+    def delete(self, course: Course) -> None:
+        with self._file.transaction():
+            self._marks.delete_starting(course.id.encode())
+            self._courses.delete(course.id.encode())
+        self._file.scrub()
+
+    def marks(self, course: Course, member: int) -> dict[CoursePart, Mark]:
+        found = {part: self._marks.get(self._key(course, part, member)) for part in course.parts}
+        return {part: mark for part, mark in found.items() if mark}
+
+    def save_marks(self, course: Course, member: int, marks: dict[CoursePart, Mark]) -> None:
+        """The course is stored with them, since this counts as activity."""
+        with self._file.transaction():
+            self._courses.put(course, course.id.encode())
+            for part, mark in marks.items():
+                self._marks.put(mark, self._key(course, part, member))
+        self._file.scrub()  # the log would keep replaced marks, and the order of arrival
+
+    def delete_marks(self, course: Course, member: int) -> None:
+        with self._file.transaction():
+            for part in course.parts:
+                self._marks.delete(self._key(course, part, member))
+        self._file.scrub()
+
+    def _key(self, course: Course, part: CoursePart, member: int) -> bytes:
+        """Unrelated to the same member's key for any other part."""
+        digest = self._server.vault.digest("mark", self._server.id, course.id, part.number, member)
+        return _prefix(course, part) + digest
+
+
+def _prefix(course: Course, part: CoursePart) -> bytes:
+    return f"{course.id}/{part.number}/".encode()

@@ -1,0 +1,172 @@
+"""Are /need's grade probabilities right? Scored on real pairs of exams, and timed.
+
+    python -m tests.benchmarks.semester FOLDER [--trials 1000] [--seed 100] [--scale 9-grade]
+
+FOLDER holds CSV files with the columns cohort, max_1, max_2, score_1 and score_2, a row for each student.
+The cohorts are real. Who submits a midterm score, and who jokes, is simulated.
+"""
+
+import argparse
+import csv
+import time
+from collections import defaultdict
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from scipy.special import ndtri
+
+from bot.app import card, exams, submitting
+from bot.app.papers import make_paper
+from bot.app.semester import courses, planning
+from bot.app.semester.linking import grading_named
+from bot.app.semester.plan import Piece, likely_outcome, make_plan
+from bot.app.visit import Visit
+from bot.present import card as card_text
+from bot.present.semester import need as need_text
+from bot.present.words import Words
+from engine.blur import BLUR, blur
+from engine.evidence import Evidence, Poll, Reading
+from engine.inference import infer
+from engine.results import Belief
+from engine.semester.classes import Part
+from engine.semester.forecast import forecast
+from engine.semester.totals import exact, rounded
+from storage.store import Store
+from storage.vault import Vault
+
+SUBMISSIONS = (5, 10, 20, 40, 80)
+MIDTERM_WEIGHTS = (50, 40, 30)
+LARGEST_CLASS = 400
+JUDGED = 4  # honest submitters in each trial
+INDEPENDENT = Belief(0.0, 0.0)
+OURS, UNSEEN = "/need", "/me, with the final unseen"
+
+
+def load(folder):
+    """For each file, its cohorts: the two maximums, and everyone's two scores."""
+    sources = []
+    for path in sorted(folder.glob("*.csv")):
+        cohorts = defaultdict(list)
+        with path.open(encoding="utf-8") as file:
+            for row in csv.DictReader(file):
+                key = row["cohort"], float(row["max_1"]), float(row["max_2"])
+                cohorts[key].append((float(row["score_1"]), float(row["score_2"])))
+        sources.append([(key[1:], np.array(scores)) for key, scores in cohorts.items()])
+    return sources
+
+
+def ranks_and_ties(scores):
+    return 1 + (scores > scores[:, None]).sum(axis=1), (scores == scores[:, None]).sum(axis=1)
+
+
+def poll(midterm, max_score, random):
+    """Who submits, what they say, and whether it is true. Better students are keener."""
+    count = random.choice([count for count in SUBMISSIONS if count <= 0.7 * len(midterm)])
+    ranks, ties = ranks_and_ties(midterm)
+    standing = -ndtri((ranks - 1 + ties / 2) / len(midterm))
+    keenness = random.uniform(0, 1.4) * standing + random.logistic(size=len(midterm))
+    who = random.permutation(np.argsort(-keenness)[:count])
+    honest, kind = random.random(count) >= random.uniform(0, 0.2), random.random(count)
+    jokes = np.select([kind < 0.5, kind < 0.7], [max_score, 0], np.round(random.random(count) * max_score))
+    return who, np.where(honest, midterm[who], jokes), honest
+
+
+def trial(sources, grading, scale, random):
+    """For a few students, the true semester grade, and each method's probabilities."""
+    source = sources[random.integers(len(sources))]
+    (max_1, max_2), scores = source[random.integers(len(source))]
+    if len(scores) > LARGEST_CLASS:
+        scores = random.permutation(scores)[: random.integers(120, LARGEST_CLASS + 1)]
+    size, weight = len(scores), int(random.choice(MIDTERM_WEIGHTS))
+    worth = weight / exact(max_1), (100 - weight) / exact(max_2)
+    totals = np.array([float(rounded(exact(a) * worth[0] + exact(b) * worth[1])) for a, b in scores.tolist()])
+    grades, midterm_grades = (
+        grading.scale.grade_of_rank(*ranks_and_ties(values), size) for values in (totals, scores[:, 0])
+    )
+
+    paper = make_paper(scale, max_1, size)
+    who, said, honest = poll(scores[:, 0], max_1, random)
+    readings = [Reading(score) for score in said.tolist()]
+    blurred = blur(readings, random.normal(size=len(who)).tolist(), Evidence(paper))
+    shared = infer(Evidence(paper, Poll(tuple(sorted(one.score for one in blurred)), blur=BLUR * max_1)))
+
+    for index in np.flatnonzero(honest)[:JUDGED]:
+        student, own = who[index], readings[index]
+        posterior = shared.including(own, instead_of=blurred[index])
+        share = exact(own.score) / exact(max_1)
+        parts = [Part(weight, max_1, share, posterior=posterior), Part(100 - weight, max_2)]
+        pieces = [Piece("", part) for part in parts]
+        independent = forecast(parts, grading, size, correlation=INDEPENDENT)
+        methods = {
+            OURS: make_plan(pieces, grading, size, what_if=f"{scores[student, 1]:.4f}").outcome.grades,
+            "parts independent": independent.chances(totals[student]),
+            "same grade as the midterm, truly": dict(
+                enumerate(np.eye(len(paper.scale.labels))[midterm_grades[student]])
+            ),
+            "same grade as the midterm, as estimated": posterior.standing(own.score).grades,
+            UNSEEN: likely_outcome(pieces, grading, size).grades,
+        }
+        yield grades[student], {name: list(chances.values()) for name, chances in methods.items()}
+
+
+def print_calibration(title, stated, happened):
+    fifths = np.minimum(stated * 5, 4).astype(int)
+    print(f"\n{title}\n{'fifth':>10}{'cases':>8}{'stated':>8}{'true':>8}{'gap':>8}")
+    for fifth in np.unique(fifths):
+        within = fifths == fifth
+        said, true = 100 * stated[within].mean(), 100 * happened[within].mean()
+        print(
+            f"{20 * fifth:>5}–{20 * fifth + 20:<4}{within.sum():8}{said:8.1f}{true:8.1f}{true - said:+8.1f}"
+        )
+
+
+def score(folder, trials, seed, scale):
+    sources, grading, random = load(folder), grading_named(scale), np.random.default_rng(seed)
+    cases = [case for _ in range(trials) for case in trial(sources, grading, scale, random)]
+    truth = np.eye(len(grading.scale.labels))[[grade for grade, _ in cases]]
+    stated = {name: np.array([methods[name] for _, methods in cases]) for name in cases[0][1]}
+    print(f"{len(cases)} students in {trials} classes, {scale}, seed {seed}\n\nBrier score (lower is better)")
+    for name, chances in stated.items():
+        print(f"{name:42}{((chances - truth) ** 2).sum(axis=1).mean():.3f}")
+    print_calibration("/need: each grade, given the final's score", stated[OURS], truth)
+    or_better = (table.cumsum(axis=1)[:, :-1] for table in (stated[OURS], truth))
+    print_calibration("/need: each grade or better, given the final's score", *or_better)
+    print_calibration(UNSEEN, stated[UNSEEN], truth)
+
+
+def time_replies(course_count=10, members=40):
+    """Warm, through a real store, with the words and the chart. Each reply is for another member."""
+    random, words, now = np.random.default_rng(0), Words("ko"), datetime(2027, 5, 1, tzinfo=UTC)
+    with TemporaryDirectory() as folder, Store(Path(folder), Vault("benchmark")) as store:
+        visits = [Visit(store.server(1), member, now) for member in range(members)]
+        for name in (f"과목{letter}" for letter in "ABCDEFGHIJKLMNOPQRSTUVWXY"[:course_count]):
+            (exam,) = exams.create(visits[0], f"{name} 중간", exams.Changes(size=227))
+            courses.create(visits[0], name, courses.Changes("중간 30, 기말 30, 수행 40"))
+            for visit in visits:
+                submitting.submit(visit, f"{1 + 99 * random.beta(5, 2.5):.0f}", exam.id)
+        question = planning.Question("과목A", marks="수행 36/40")
+        replies = {
+            "/need": lambda visit: need_text.need(words, planning.need(visit, question)),
+            f"/me, {course_count} courses": lambda visit: card_text.card(words, card.card(visit)),
+        }
+        print("\nWarm replies, ms of CPU")
+        for name, reply in replies.items():
+            spent = []
+            for visit in visits:
+                started = time.process_time()
+                reply(visit)
+                spent.append(1000 * (time.process_time() - started))
+            print(f"{name:20} median {np.median(spent[1:]):.0f}, slowest {max(spent[1:]):.0f}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--trials", type=int, default=1000)
+    parser.add_argument("--seed", type=int, default=100)
+    parser.add_argument("--scale", default="9-grade", help="Any curve.")
+    arguments = parser.parse_args()
+    score(arguments.folder, arguments.trials, arguments.seed, arguments.scale)
+    time_replies()
