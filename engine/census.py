@@ -49,6 +49,9 @@ class Census:
             Method.EXACT, count, mean, Range.exactly(mean), sd, self._cuts(), self._curve(), stages
         )
 
+    def has(self, score: float) -> bool:
+        return bisect_left(self.scores, score) < bisect_right(self.scores, score)
+
     def rank(self, score: float) -> Rank:
         """A score that nobody has takes the place of the next one down."""
         size, up_to = len(self.scores), bisect_right(self.scores, score)

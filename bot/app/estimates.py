@@ -56,7 +56,8 @@ def own_outlook(server: Server, exam: Exam, row: Row) -> Outlook:
     _remember_cuts(server, exam, posterior)
     score, rank = row.entry.score, row.entry.rank
     if isinstance(posterior, Official) and row.lookups <= MOST_LOOKUPS:
-        rank = posterior.exact.rank(score)
+        exact = posterior.exact
+        return replace(outlook(evidence, posterior, score, exact.rank(score)), unlisted=not exact.has(score))
     if not row.lingers:
         posterior = posterior.including(row.entry.reading, instead_of=row.blurred)
     return outlook(evidence, posterior, score, rank)

@@ -29,6 +29,7 @@ class Outlook:
     standing: Standing | None = None
     rank: Rank | None = None  # where it is known exactly
     own_added: bool = False  # the estimate holds the reader's score on top of the poll's
+    unlisted: bool = False  # nobody on the official list has the reader's score
 
     @property
     def is_exact(self) -> bool:

@@ -70,10 +70,9 @@ def estimate(question: Question) -> Result:
     )
     evidence = Evidence(paper, poll, facts, expectation, question.fair_sample, model=Model(question.model))
     posterior, score = infer(evidence), None if question.score is None else points(question.score)
-    on_the_list = score is not None and score in scores
-    rank = (
-        posterior.rank(score) if isinstance(posterior, Census) and score is not None and on_the_list else None
-    )
+    rank = None
+    if isinstance(posterior, Census) and score is not None and posterior.has(score):
+        rank = posterior.rank(score)
     return Result(outlook(evidence, posterior, score, rank), read)
 
 

@@ -116,7 +116,8 @@ async def answer(call: Call, work: Callable[[], Awaitable[Report]], *, in_place:
     accepted = not services.stopping
     try:
         # If this fails, Discord has told the member so, or has sent the interaction twice. Nothing is done.
-        await interaction.response.defer(ephemeral=True, thinking=not in_place)
+        async with services.acknowledging():
+            await interaction.response.defer(ephemeral=True, thinking=not in_place)
         reply = message(await _outcome(call, work, accepted=accepted), call.issue)
         await interaction.edit_original_response(
             embeds=reply.embeds, attachments=reply.files, view=reply.view

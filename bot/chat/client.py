@@ -20,6 +20,7 @@ from bot.chat.logs import log, log_failure
 from bot.chat.presses import on_press
 from bot.chat.registry import TOP_LEVEL
 from bot.chat.services import Client, Interaction, Services
+from bot.present.charts import plot
 from bot.present.commands import translated
 from bot.present.words import catalogue
 from engine.refusal import Refusal
@@ -89,6 +90,7 @@ class Bot(Client):
 
     async def on_ready(self) -> None:
         self.services.touched.update(await self._tidy())
+        await asyncio.to_thread(plot.set_up)
         log.info("Ready in %d servers", len(self.guilds))
         if not self.tidy_regularly.is_running():
             self.tidy_regularly.start()

@@ -1,6 +1,7 @@
 """Connecting to Discord, until told to stop."""
 
 import asyncio
+import gc
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -16,6 +17,7 @@ from engine.refusal import Refusal
 from storage.store import Store
 
 MOST_CONNECTIONS = 500  # with the open databases, within the usual limit of 1,024 files
+TOKEN_WAS_RESET = 4004  # the gateway's close code
 PERMISSIONS = discord.Permissions(view_channel=True, send_messages=True, embed_links=True, attach_files=True)
 
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # no voice is needed
@@ -45,8 +47,16 @@ async def _serve(token: str, store: Store, on_login: Callable[[str], None]) -> N
         async with bot:
             with _login_failures_refused():
                 await bot.login(token)
+            # What is loaded by now lives for ever. Walking it again and again would only stall a burst.
+            gc.freeze()
+            gc.set_threshold(20_000)
             on_login(discord.utils.oauth_url(bot.application_id or 0, permissions=PERMISSIONS))
-            await bot.connect()
+            try:
+                await bot.connect()
+            except discord.ConnectionClosed as error:
+                if error.code != TOKEN_WAS_RESET:
+                    raise
+                raise Refusal(BadSetup.TOKEN_REJECTED) from error
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.app.outlook import Outlook
 from bot.app.submitting import OTHER_THAN, ReallyZero, Replacing, Saved
 from bot.app.viewing import Answer, Trend
 from bot.present.charts.standing import standing_chart
@@ -37,16 +38,15 @@ def own_standing(_: Words, answer: Answer) -> Report:
         Choice(_("Show the maths"), run("maths", exam=exam.id, own=True)),
         Choice(_("Withdraw"), instead("withdraw", exam=exam.id)),
     )
-    return replace(report, lines=(*report.lines, _rank_source(_, answer)), buttons=buttons)
+    return replace(report, lines=(*report.lines, _rank_source(_, outlook)), buttons=buttons)
 
 
-def _rank_source(_: Words, answer: Answer) -> str:
-    if answer.outlook.is_exact:
-        exact = answer.outlook.rank is not None
-        return (
-            "" if exact else _("To protect the official list, exact ranks stop after two changes of score.")
-        )
-    return _("Your rank and grade come from your slip.") if answer.outlook.rank else ""
+def _rank_source(_: Words, outlook: Outlook) -> str:
+    if outlook.unlisted:
+        return _("Nobody on the official list has this score. If yours was marked differently, submit that.")
+    if outlook.is_exact and not outlook.rank:
+        return _("To protect the official list, exact ranks stop after two changes of score.")
+    return _("Your rank and grade come from your slip.") if outlook.rank and not outlook.is_exact else ""
 
 
 def cuts(_: Words, answer: Answer) -> Report:

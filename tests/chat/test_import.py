@@ -31,6 +31,7 @@ async def test_a_list_is_previewed_then_gives_exact_cuts_and_ranks(room):
     assert "Grade cuts\nGrade 1: 97\nGrade 2: 92\n" in done
     assert "9th of 60, one of 3 tied" in await early.run("me")
     assert "Grade 1\nTop 2.5%\n2nd of 60" in await room.join().submit(97)
+    assert "Nobody on the official list has this score" in await room.join().submit(99.5)
     assert not [reply for reply in (preview, done) if "김" in reply or "2027" in reply]
 
 

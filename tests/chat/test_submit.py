@@ -143,3 +143,12 @@ async def test_logs_hold_no_score_and_no_member_even_when_a_command_crashes(room
     assert "83.71" not in caplog.text
     assert str(student.actor.id) not in caplog.text
     caplog.clear()
+
+
+async def test_a_read_only_store_says_that_the_score_was_not_saved(room):
+    await room.crowd([82])
+    server = room.store.server(room.guild.id)
+    server.file(*server.exams.values()).execute("PRAGMA query_only=ON")  # fails writes as such a disk does
+    student = room.join()
+    assert "this was not saved" in await student.submit(64)
+    assert "Nothing here yet" in await student.run("me")

@@ -21,6 +21,13 @@ async def test_a_missing_or_rejected_token_gives_one_line(discord, data, token, 
     assert line in output
 
 
+async def test_a_token_that_is_reset_while_running_ends_with_the_same_line(discord, data):
+    async with running(discord, data) as process:
+        await discord.sockets[0].close(code=4004)
+        assert await asyncio.wait_for(process.wait(), 30) == 2
+    assert "Discord rejected" in process.log.read_text().splitlines()[-1]
+
+
 async def test_a_first_start_makes_a_private_secret_that_later_starts_need(discord, data):
     async with running(discord, data, GRADECUT_SECRET="") as process:
         assert (await discord.ask(discord.command("submit", locale="ko", score="82"))).has_chart

@@ -38,7 +38,9 @@ def lettering(text: str, size: int, *, heavy: bool = False) -> Strengths:
 @lru_cache(maxsize=256)
 def pill(text: str, size: int) -> Strengths:
     """White text on a rounded label."""
-    letters = np.pad(lettering(text, size, heavy=True), ((5, 5), (18, 18)))
+    # Character by character, because scores seldom repeat but their digits do.
+    characters = [lettering(char, size, heavy=True)[:, 1:-2] for char in text]
+    letters = np.pad(np.hstack(characters), ((5, 5), (18, 18)))
     return _rounded(*letters.shape) - letters
 
 
@@ -73,5 +75,5 @@ class Canvas:
     def png(self) -> bytes:
         image, buffer = Image.fromarray(self._pixels), BytesIO()
         image.putpalette(_palette(self._inks))
-        image.save(buffer, "png", compress_level=1)
+        image.save(buffer, "png", compress_level=2)
         return buffer.getvalue()

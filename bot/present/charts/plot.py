@@ -24,7 +24,8 @@ def hex_colour(colour: tuple[int, int, int]) -> str:
 
 
 @cache
-def _set_up() -> None:
+def set_up() -> None:
+    """Slow, so a bot calls it before anyone is waiting."""
     import matplotlib
     from matplotlib import font_manager
 
@@ -52,7 +53,7 @@ def _set_up() -> None:
 def figure(height: int = HEIGHT) -> Iterator["Figure"]:
     """Draw, and call `finished`, inside the block. Margins are set by hand: automatic ones draw twice."""
     with _one_at_a_time:
-        _set_up()
+        set_up()
         from matplotlib.figure import Figure
 
         yield Figure(figsize=(WIDTH / DPI, height / DPI), dpi=DPI)

@@ -12,10 +12,11 @@ from bot.present.words import Words, number, points, unstyled
 from engine.results import Curve, Floats
 
 LEFT, RIGHT = 30, WIDTH - 30
-MARKER_TOP, PLOT_TOP, PLOT_BOTTOM, STRIP_BOTTOM, LEGEND_TOP = 12, 72, 354, 404, 454
-HALO, BODY = 2, 6  # strengths: up to the top of the 90% band, and under the curve
+MARKER_TOP, PLOT_TOP, PLOT_BOTTOM, STRIP_BOTTOM, LEGEND_TOP = 24, 94, 349, 399, 451
+PLOT_HEIGHT = PLOT_BOTTOM - PLOT_TOP  # at most 255, so that a height is a byte
+VEIL = 2  # a strength
 GAP = 10  # between labels
-_ROWS = np.arange(PLOT_BOTTOM - PLOT_TOP, 0, -1, dtype=np.int16)[:, None]  # heights above the axis
+_HEIGHTS = np.arange(PLOT_HEIGHT, 0, -1, dtype=np.uint8)[:, None]  # of each row, above the axis
 
 
 def standing_chart(_: Words, outlook: Outlook, marker: str = "") -> Chart:
@@ -64,19 +65,23 @@ def _x(score: float, scores: Floats) -> float:
 def _hill(curve: Curve, scores: Floats) -> Strengths:
     tallest = min(curve.high.max(), 1.7 * curve.density.max())
     low, middle, high = (
-        np.interp(scores, curve.scores, density) / tallest * (len(_ROWS) - 4) + 2
+        (np.interp(scores, curve.scores, density / tallest).clip(0, 1) * (PLOT_HEIGHT - 4) + 2).astype(
+            np.float32
+        )
         for density in (curve.low, curve.density, curve.high)
     )
-    strengths: Strengths = (high.astype(np.int16) >= _ROWS) * np.uint8(HALO)
-    strengths += (middle.astype(np.int16) >= _ROWS) * np.uint8((BODY - HALO) // 2)
-    strengths += (low.astype(np.int16) >= _ROWS) * np.uint8((BODY - HALO) // 2)
+    # Three veils, one over another: up to the 90% band's top, to the curve, and to the band's foot.
+    strengths: Strengths = np.zeros((PLOT_HEIGHT, len(scores)), np.uint8)
+    for height in (high, middle, low):
+        strengths += (height.astype(np.uint8) >= _HEIGHTS).view(np.uint8)
+    strengths *= VEIL
 
     # The outline fades with the distance from the curve, so only the rows near it are worked out.
-    columns = np.arange(len(scores))
-    near = np.clip(middle.astype(int) + np.arange(-9, 11)[:, None], 1, len(_ROWS))
-    distance = np.abs(near - middle) / np.hypot(1, np.gradient(middle))
-    under = strengths[len(_ROWS) - near, columns]
-    strengths[len(_ROWS) - near, columns] = under + (FULL - under) * np.clip(2.2 - distance, 0, 1)
+    near = (middle.astype(np.int32) + np.arange(-5, 7, dtype=np.int32)[:, None]).clip(1, PLOT_HEIGHT)
+    distance = np.abs(near.astype(np.float32) - middle) / np.hypot(1, np.gradient(middle))
+    pixels = (PLOT_HEIGHT - near) * len(scores) + np.arange(len(scores))
+    under = strengths.take(pixels)
+    strengths.ravel()[pixels] = under + (FULL - under) * (2.2 - distance).clip(0, 1)
     return strengths
 
 
@@ -84,9 +89,10 @@ def _strip(_: Words, labels: tuple[str, ...], grades: NDArray[np.uint8]) -> Stre
     """Each band with its label. The widest spells out that these are grades, if it has room."""
     strip = np.full((STRIP_BOTTOM - PLOT_BOTTOM - 4, len(grades)), FULL, np.uint8)
     shown, starts, widths = np.unique(grades, return_index=True, return_counts=True)
+    widest = int(widths.max())
     for grade, start, width in zip(shown.tolist(), starts.tolist(), widths.tolist(), strict=True):
         letters = lettering(capital_grade_name(_, labels[grade]), 27, heavy=True)
-        if width < widths.max() or letters.shape[1] + GAP > width:
+        if width < widest or letters.shape[1] + GAP > width:
             letters = lettering(labels[grade], 27, heavy=True)
         if letters.shape[1] <= width:
             x = start + (width - letters.shape[1]) // 2
@@ -109,7 +115,7 @@ def _axis(canvas: Canvas, outlook: Outlook, scores: Floats, ink: int) -> None:
         for cut in cuts
     ]
     taken: list[tuple[float, int]] = []
-    for score, text in [*ticks, *((end, number(end)) for end in (scores[-1], scores[0]))]:
+    for score, text in [*ticks, *((end, number(end)) for end in scores[[-1, 0]].tolist())]:
         x, letters = _x(score, scores), lettering(text, 28)
         if all(abs(x - other) >= (letters.shape[1] + width) / 2 + GAP for other, width in taken):
             taken.append((x, letters.shape[1]))

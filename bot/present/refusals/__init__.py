@@ -3,7 +3,7 @@
 from bot.app.choosing import NoChoice
 from bot.app.score_lists import BadList, Column
 from bot.present.names import exam_name, fact_name
-from bot.present.refusals import exams, hosting, inputs
+from bot.present.refusals import exams, hosting, inputs, lessons, semester
 from bot.present.report import Choice, Menu, Report, again
 from bot.present.score_lists import column_name, column_names
 from bot.present.words import Words, quoted
@@ -12,7 +12,7 @@ from engine.refusal import Refusal
 from storage.database import StoreFault
 from storage.records import Exam
 
-WORDING = inputs.WORDING | exams.WORDING | hosting.WORDING
+WORDING = inputs.WORDING | exams.WORDING | hosting.WORDING | lessons.WORDING | semester.WORDING
 MOST_CHOICES = 25
 
 

@@ -85,6 +85,10 @@ WORDING: dict[Cause, str] = {
     BadList.AMBIGUOUS_COMMA: N_(
         "The comma in row {row} could mark decimals or a new column. Add a header row, or use decimal points."
     ),
+    BadList.NOT_ONE_LIST: N_(
+        "Going by {column}, the file counts students by score or mixes subjects. "
+        "I need one row for each student, in one exam."
+    ),
     BadList.RAGGED_ROW: N_(
         "The cells in row {row} don't line up with the other rows. Look for a stray separator."
     ),
