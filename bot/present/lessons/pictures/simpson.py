@@ -57,7 +57,7 @@ def _counted(drawn: Sheet, top: int, title: str, cells: Sequence[Cell]) -> None:
     _row(drawn, top, title, [cell.rate for cell in cells])
     for place, cell in enumerate(cells):
         counts = f"{cell.successes}/{cell.people}"
-        if len(counts) * 14 + 20 < min(LONGEST * cell.rate, LONGEST / 3):  # it fits, and reads at a glance
+        if len(counts) * 14 + 20 < LONGEST * min(float(cell.rate), 1 / 3):  # it fits, and reads at a glance
             drawn.text(LEFT + 10, top + 42 + (BAR + 4) * place + BAR / 2, counts, WHITE, 24)
 
 
