@@ -1,0 +1,110 @@
+"""Facts and slips. Apart from the mean and sd, each is a pin: a score, and the share of the class below."""
+
+from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.special import ndtr, ndtri
+
+from engine.cohort.arrays import Array, deviate, hat_weights
+from engine.cohort.grid import Grid
+from engine.cohort.habits import ROUGHNESS
+from engine.cohort.sampler import Candidates
+from engine.evidence import Evidence, Fact, FactKind, Paper, Poll, fact_value
+from engine.facts import SHARE_BELOW
+
+FALSE_SLIPS = 0.06  # the share of slips assumed to be wrong
+MOST_SLIPS = 32  # more are pooled into this many
+SLIP_NOISE = 0.1  # how far a slip lies off the smooth curve, in standard deviations of rank
+SLIP_OVERLAP = 0.15  # slips all come from one class, so each repeats this much of another
+USUAL_SD = 0.18  # as a share of the ceiling
+
+
+class Pins(NamedTuple):
+    scores: Array
+    below: Array
+
+
+def share_below(fact: Fact, paper: Paper, size: Array | float) -> Array | float:
+    """The share of the class that a fact puts below its score, counting half of whoever has that score."""
+    if fact.kind is FactKind.HIGHEST:
+        return 1 - 0.5 / size
+    if fact.kind is FactKind.AT_LEAST:
+        return 1 - (fact.people or 0) / size
+    if fact.kind is FactKind.CUT:
+        seats = paper.scale.seats(size)[..., paper.scale.labels.index(fact.grade)]
+        return 1 - (seats.clip(1) - 0.5) / size
+    return SHARE_BELOW[fact.kind]
+
+
+def slip_pins(poll: Poll, paper: Paper) -> Pins:
+    scores, tops = np.fromiter(chain.from_iterable(poll.slips), float).reshape(-1, 2).T
+    if len(scores) > MOST_SLIPS:
+        # Along a rising curve a group's median score goes with its median rank, and false slips drop out.
+        picked = np.linspace(0, len(scores) - 1, len(scores) // MOST_SLIPS * MOST_SLIPS).round().astype(int)
+        groups = np.lexsort((tops, scores))[picked].reshape(MOST_SLIPS, -1)
+        scores, tops = np.median(scores[groups], axis=1), np.median(tops[groups], axis=1)
+    # The blur may carry a slip past the last possible score or rank, so it is slid back along the curve.
+    ranks, sd = -ndtri(tops.clip(1e-9, 1 - 1e-9)), USUAL_SD * paper.ceiling
+    furthest = -ndtri(0.5 / max(paper.size, len(poll.scores))) if paper.size and poll.blur else np.inf
+    slide = sd * (ranks.clip(-furthest, furthest) - ranks)
+    slide = (scores + slide).clip(0, paper.ceiling) - scores
+    return Pins(scores + slide, ndtr(ranks + slide / sd))
+
+
+@dataclass(frozen=True, eq=False)
+class Clues:
+    paper: Paper
+    mean: float | None
+    sd: float | None
+    pinned: tuple[Fact, ...]
+    slips: Pins
+    blur: float
+
+    @classmethod
+    def of(cls, evidence: Evidence) -> Self:
+        paper, facts, poll = evidence.paper, evidence.facts, evidence.poll
+        pinned = {fact for fact in facts if fact.kind not in (FactKind.MEAN, FactKind.SD)}
+        mean, sd = (fact_value(facts, kind) for kind in (FactKind.MEAN, FactKind.SD))
+        return cls(paper, mean, sd, tuple(sorted(pinned, key=repr)), slip_pins(poll, paper), poll.blur)
+
+    def log_likelihood(self, candidates: Candidates, size: Array, grid: Grid) -> Array:
+        """Clues describe the class itself, which strays from its smooth curve as a sample would."""
+        straying = 1 / size + 1 / ROUGHNESS  # the variance of a mean, in units of the class's variance
+        fit = np.zeros((len(size), 1), np.float32)
+        sd = candidates.sd[:, None]
+        if self.mean is not None:
+            gap = (candidates.mean[:, None] - self.mean / grid.ceiling) / sd
+            fit -= 0.5 * gap**2 / straying + np.log(sd)
+        if self.sd is not None:
+            fit -= np.log(sd / max(self.sd / grid.ceiling, 0.01)) ** 2 / straying
+        for fact in self.pinned:
+            below = np.clip(share_below(fact, self.paper, size), 0.3 / size, 1 - 0.3 / size)
+            lower, upper = self._around(candidates, np.array([fact.value]), grid)
+            nearest = lower if fact.kind is FactKind.AT_LEAST else np.clip(below, lower, upper)
+            gap = deviate(nearest) - deviate(below)
+            # Heavy tails, since facts that lie close together can't all be met by a smooth curve.
+            fit -= 4 * np.log1p(gap**2 / (7 * straying * _rank_variance(below)))
+        if count := len(self.slips.scores):
+            below = self.slips.below.clip(0.002, 0.998).astype(np.float32)
+            lower, upper = self._around(candidates, self.slips.scores, grid)
+            ranks, variance = deviate(below), straying.mean() * _rank_variance(below) + SLIP_NOISE**2
+            gaps = deviate((lower + upper) / 2) - ranks
+            # A false slip may name any rank; `honest` is how much likelier the rank is for a true one.
+            honest = np.exp((0.5 * ranks**2 - 0.5 * gaps**2 / variance).clip(-30)) / np.sqrt(variance)
+            each = np.log(FALSE_SLIPS + (1 - FALSE_SLIPS) * honest)
+            fit += each.sum(axis=1, keepdims=True) / (1 + SLIP_OVERLAP * (count - 1))
+        return fit[:, 0]
+
+    @staticmethod
+    def _around(candidates: Candidates, scores: Array, grid: Grid) -> tuple[Array, Array]:
+        """Each candidate's share of the class below these scores, without and with those who have them."""
+        sides = (scores.clip(0, grid.ceiling) + side * grid.step / 2 for side in (-1, 1))
+        lower, upper = (candidates.below @ hat_weights(side, grid.edges).astype(np.float32) for side in sides)
+        return lower, upper
+
+
+def _rank_variance(below: Array) -> Array:
+    """n times the variance of a normal sample's quantile: p(1 − p) / φ(z)²."""
+    return np.asarray(below * (1 - below) * 2 * np.pi * np.exp(deviate(below) ** 2))

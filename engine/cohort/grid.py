@@ -1,0 +1,69 @@
+"""The score axis, cut into cells, so that the cost doesn't grow with the number of scores."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.special import ndtr
+
+from engine.cohort.arrays import TINY, Array
+from engine.evidence import Paper
+
+COARSE, FINE = 36, 124  # the most cells for weighing candidates, and for filling in a class
+
+
+class Tally(NamedTuple):
+    """Submitted scores, counted in bins."""
+
+    counts: Array
+    chances: Array  # for each cell (row), the chance that a score from it is seen in each bin
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Zero and full marks have a cell each. So has every step between them, if there is room."""
+
+    ceiling: float
+    step: float
+    inner_cells: int
+
+    @classmethod
+    def of(cls, paper: Paper, most_cells: int) -> Self:
+        step = min(paper.step, paper.ceiling)
+        return cls(paper.ceiling, step, min(int(np.ceil(paper.ceiling / step - 1e-9)) - 1, most_cells))
+
+    @cached_property
+    def edges(self) -> Array:
+        half = self.step / 2
+        inner = np.linspace(half, self.ceiling - half, self.inner_cells + 1)
+        return np.concatenate([[-half], inner, [self.ceiling + half]])
+
+    @cached_property
+    def points(self) -> Array:
+        return np.asarray((self.edges[:-1] + self.edges[1:]) / 2, dtype=np.float32)
+
+    @cached_property
+    def even(self) -> Array:
+        """Each cell's share if all scores were equally likely."""
+        return np.asarray(np.diff(self.edges) / (self.ceiling + self.step), dtype=np.float32)
+
+    def cell(self, scores: Array | float) -> Array:
+        return np.asarray(np.searchsorted(self.edges[1:-1], scores, side="right"))
+
+    def chances(self, score: float, blur: float) -> Array:
+        """For each cell, how likely it is to be seen as this score, up to a constant."""
+        if not blur:
+            return np.asarray(np.arange(len(self.points)) == self.cell(score), dtype=np.float32)
+        return np.asarray(np.exp(-0.5 * np.minimum(((self.points - score) / blur) ** 2, 60)))
+
+    def tally(self, scores: Array, blur: float) -> Tally:
+        if not blur:
+            cells, counts = np.unique(self.cell(scores), return_counts=True)
+            return Tally(counts.astype(np.float32), np.eye(len(self.points), dtype=np.float32)[:, cells])
+        width = max(blur / 2, self.ceiling / FINE)
+        seen = scores.clip(-3 * blur, self.ceiling + 3 * blur)
+        bins, counts = np.unique(np.round(seen / width), return_counts=True)
+        gaps, spread = bins * width - self.points[:, None], max(blur, width)
+        chances = ndtr((gaps + width / 2) / spread) - ndtr((gaps - width / 2) / spread)
+        return Tally(counts.astype(np.float32), (chances + TINY).astype(np.float32))

@@ -1,0 +1,142 @@
+"""What is known before this exam's scores: the server's earlier exams, and the organiser's expectation."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from engine.cohort import habits, shapes
+from engine.cohort.arrays import Array, moments, resample, sigmoid, to_weights
+from engine.cohort.grid import COARSE, Grid
+from engine.cohort.habits import Crowd, Habits
+from engine.cohort.sampler import Candidates, first_candidates
+from engine.evidence import Evidence, FactKind, PastExam, fact_value
+
+MOST_EXAMS = 6
+FADING = 0.85  # an exam's likeness to this one, relative to the exam after it
+# How far one server's exams usually differ, until its own show otherwise.
+MEAN_DRIFT, LOG_SD_DRIFT, EAGERNESS_DRIFT = 0.08, 0.17, 0.2
+EXPECTED_MEAN_SD = 0.1  # for an organiser who doesn't say how sure
+
+EAGERNESSES = np.linspace(-0.6, 2.4, 13, dtype=np.float32)
+FAKE_LOG_ODDS = np.linspace(-5.5, 0.5, 7, dtype=np.float32)
+LOOKALIKES = 16  # shapes tried for each earlier exam
+
+
+def usable(history: tuple[PastExam, ...]) -> list[PastExam]:
+    return [exam for exam in history if fact_value(exam.facts, FactKind.MEAN) is not None][-MOST_EXAMS:]
+
+
+def learn_habits(crowd: Crowd, exams: list[PastExam]) -> Crowd:
+    """An official mean beside the submissions shows how eager this server is, and how many joke."""
+    polled = [exam for exam in exams if exam.poll.scores]
+    if crowd.fair or not polled:
+        return crowd
+    log_prior = _log_normal(EAGERNESSES[:, None], *crowd.eagerness)
+    log_prior = log_prior + _log_normal(FAKE_LOG_ODDS, *crowd.fake_log_odds)
+    weights = to_weights(log_prior + sum(_habits_fit(exam) for exam in polled))
+    eagerness, doubt = moments(EAGERNESSES, weights.sum(axis=1))
+    fakes, fakes_doubt = moments(FAKE_LOG_ODDS, weights.sum(axis=0))
+    return replace(
+        crowd,
+        eagerness=(eagerness, float(np.hypot(doubt, EAGERNESS_DRIFT / 2))),
+        fake_log_odds=(fakes, float(np.hypot(fakes_doubt, 0.3))),
+    )
+
+
+@lru_cache(maxsize=256)
+def _habits_fit(exam: PastExam) -> Array:
+    """log P(its scores | eagerness, fakes), averaged over shapes that have its official mean and sd."""
+    grid, count = Grid.of(exam.paper, COARSE), len(exam.poll.scores)
+    first = first_candidates(Grid(1.0, 0.01, COARSE))  # only the shapes are needed, so any grid will do
+    mean, sd = _official(exam)
+    nearness = _log_normal(first.mean, mean, 0.03)
+    if sd:
+        nearness += _log_normal(first.sd, sd, 0.02)
+    near = resample(to_weights(nearness), LOOKALIKES, first.sd)
+    stretch = sd / first.sd[near, None] if sd else 1
+    below = shapes.shares_below(
+        mean + stretch * (shapes.curves(first.points[near]) - first.mean[near, None]), grid
+    )
+
+    size = (
+        Crowd.of(Evidence(exam.paper, exam.poll)).habits(np.zeros((1, habits.HABITS_SIZE), np.float32)).size
+    )
+    tried = Habits(EAGERNESSES[:, None, None], sigmoid(FAKE_LOG_ODDS)[:, None, None], size)
+    honest = habits.seen_honestly(
+        np.diff(below), habits.submitting(habits.cell_ranks(below), tried, count), grid
+    )
+    seen = habits.with_fakes(honest[:, None], tried.fake_share, habits.jokes(grid, exam.paper))
+    fit = to_weights(habits.log_likelihood(seen, grid.tally(np.array(exam.poll.scores), exam.poll.blur)))
+    drift = np.exp(_log_normal(EAGERNESSES[:, None], EAGERNESSES, EAGERNESS_DRIFT))
+    fit = drift / drift.sum(axis=1, keepdims=True) @ fit.mean(axis=-1)
+    return np.asarray(np.log(fit + 1e-3 * fit.max()))  # one odd exam can't rule anything out
+
+
+def _official(exam: PastExam) -> tuple[float, float]:
+    """The mean and sd as shares of the ceiling; the sd is 0 if it wasn't announced."""
+    mean, sd = (fact_value(exam.facts, kind) or 0.0 for kind in (FactKind.MEAN, FactKind.SD))
+    return mean / exam.paper.ceiling, sd / exam.paper.ceiling
+
+
+def _log_normal(value: Array, mean: Array | float, sd: float) -> Array:
+    return np.asarray(-0.5 * ((value - mean) / sd) ** 2)
+
+
+class Likeness(NamedTuple):
+    """A pull towards what earlier exams were like. Student's t, since now and then one is very different."""
+
+    centre: float = 0.0
+    width: float = np.inf
+    freedom: float = 1.0
+
+    @classmethod
+    def of(cls, earlier: list[float], usual_drift: float) -> Self:
+        if not earlier:
+            return cls()
+        weights = FADING ** np.arange(len(earlier))[::-1]
+        centre, drift = moments(np.array(earlier), weights / weights.sum())
+        count, freedom = len(earlier), len(earlier) + 2
+        variance = (3 * usual_drift**2 + count * drift**2) / freedom
+        return cls(centre, (variance * (1 + 1 / count)) ** 0.5, freedom)
+
+    def log_fit(self, values: Array) -> Array:
+        gaps = (values - self.centre) / self.width
+        return np.asarray(-(self.freedom + 1) / 2 * np.log1p(gaps**2 / self.freedom))
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """Multiplies the prior over shapes, by a candidate's mean and standard deviation."""
+
+    mean: Likeness
+    log_sd: Likeness
+    expected: tuple[float, float] = (0.0, np.inf)  # the organiser's prior on the mean
+    replaced: tuple[float, float] = (0.0, np.inf)  # and the one that it stands in for
+
+    @classmethod
+    def of(cls, evidence: Evidence, exams: list[PastExam], first: Candidates) -> Self:
+        expectation, ceiling = evidence.expectation, evidence.paper.ceiling
+        figures = [_official(exam) for exam in exams]
+        sds = [sd for _, sd in figures if sd] + ([expectation.sd / ceiling] if expectation.sd else [])
+        outlook = cls(
+            Likeness.of([mean for mean, _ in figures], MEAN_DRIFT),
+            Likeness.of(np.log(sds).tolist(), LOG_SD_DRIFT),
+        )
+        if expectation.mean is None and not expectation.mean_sd:
+            return outlook
+        outlook = replace(outlook, mean=Likeness())
+        usual = moments(first.mean, to_weights(outlook.log_fit(first)))
+        wanted = usual[0] if expectation.mean is None else expectation.mean / ceiling
+        sure = max(expectation.mean_sd / ceiling, 0.005) if expectation.mean_sd else EXPECTED_MEAN_SD
+        centre = wanted
+        for _ in range(4):  # the usual prior isn't quite normal, so the swap needs correcting
+            outlook = replace(outlook, expected=(centre, sure), replaced=usual)
+            centre += float(np.clip(wanted - to_weights(outlook.log_fit(first)) @ first.mean, -sure, sure))
+        return outlook
+
+    def log_fit(self, candidates: Candidates) -> Array:
+        mean = candidates.mean
+        swap = _log_normal(mean, *self.expected) - _log_normal(mean, *self.replaced).clip(-4)
+        return np.asarray(self.mean.log_fit(mean) + self.log_sd.log_fit(np.log(candidates.sd)) + swap)

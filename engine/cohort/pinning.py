@@ -1,0 +1,100 @@
+"""Makes every version of the class agree with the facts exactly, and with the slips that it believes.
+
+Weighing candidates only brings them near. Each version then moves the rest of the way, along with whatever
+tends to move together with the figure concerned (a regression across the versions).
+"""
+
+import numpy as np
+
+from engine.cohort.arrays import Array, fixed_normals, sigmoid
+from engine.cohort.clues import FALSE_SLIPS, USUAL_SD, Clues, Pins, share_below
+from engine.cohort.grid import Grid
+from engine.cohort.rosters import HAIR, Rosters, Seating, listed_seats
+from engine.evidence import Fact, FactKind
+
+BLURRED_SLIP = 0.3  # how far the blur leaves a slip off the class's curve, as a share of the blur
+SLIP_DOUBT = 0.5  # a slip's rank is smeared over one place, so it may be off by this many
+
+
+def seating_for(clues: Clues, grid: Grid, size: int) -> Seating:
+    """Lists the students whom the scale and the facts single out, and bounds every seat by the facts."""
+    paper, hair = clues.paper, HAIR * grid.step
+    facts = _placed(clues)
+    at = np.array([_seat(fact, clues, size) for fact in facts])
+    last_in = np.array([]) if paper.scale.is_absolute else size + 1 - paper.scale.seats(size)
+    seats = listed_seats(size, np.concatenate([np.floor(at), np.ceil(at), last_in]))
+    floors, caps = np.full(len(seats), grid.edges[0] + hair), np.full(len(seats), grid.edges[-1] - hair)
+    for fact, seat in zip(facts, at, strict=True):
+        reach = grid.step / 2 - hair
+        most = fact.value - reach - 2 * hair if fact.kind is FactKind.AT_LEAST else fact.value + reach
+        floors[seats >= seat] = floors[seats >= seat].clip(fact.value - reach)
+        caps[seats <= seat] = caps[seats <= seat].clip(max=most)
+    return Seating(grid, size, seats, floors, np.maximum(caps, floors))
+
+
+def pin_all(rosters: Rosters, clues: Clues, weights: Array) -> Rosters:
+    if len(clues.slips.scores):
+        rosters = pin_slips(rosters, clues.slips, clues.blur, weights)
+    facts, step = _placed(clues), rosters.seating.grid.step
+    at = rosters.at(np.array([_seat(fact, clues, rosters.seating.size) for fact in facts]))
+    misses = []
+    for fact, score in zip(facts, at.T, strict=True):
+        if fact.kind is not FactKind.AT_LEAST:
+            misses.append(fact.value - score)
+        elif 0 < (fact.people or 0) < rosters.seating.size:
+            misses.append(fact.value - step / 2 - score)
+    stated = zip((clues.mean, clues.sd), rosters.mean_and_sd(), strict=True)
+    exact = [value - found for value, found in stated if value is not None]
+    if misses or exact:
+        # A score stands for a whole step, and a smooth class can't meet it more closely than that.
+        noise = np.array([step / 12**0.5] * len(misses) + [step / 100] * len(exact))
+        rosters = _regress(rosters, np.column_stack(misses + exact), noise, 1, weights)
+    for _ in range(4 if exact else 0):  # the bounds undo a little of each round
+        mean, sd = (figure[:, None] for figure in rosters.mean_and_sd())
+        stretch = 1 if clues.sd is None else (clues.sd / (sd + step / 1000)).clip(max=2)
+        centre = mean if clues.mean is None else clues.mean
+        rosters = rosters.holding(centre + stretch * (rosters.scores - mean))
+    return rosters.holding(rosters.scores)
+
+
+def pin_slips(rosters: Rosters, slips: Pins, blur: float, weights: Array) -> Rosters:
+    seating, grid = rosters.seating, rosters.seating.grid
+    seats = slips.below * seating.size + 0.5
+    misses = slips.scores.clip(0, grid.ceiling) - rosters.at(seats)
+    typical = weights @ rosters.scores
+    place = (np.interp(seats + 1, seating.seats, typical) - np.interp(seats - 1, seating.seats, typical)) / 2
+    smear = SLIP_DOUBT * place if blur else 0 * place
+    noise = np.sqrt((BLURRED_SLIP * blur) ** 2 + smear**2 + (grid.step / 8) ** 2)
+
+    # Bayes' rule once more: is a slip near enough to be true, given that a false one could be anywhere?
+    miss = weights @ misses
+    variance = weights @ (misses - miss) ** 2 + noise**2 + (USUAL_SD * grid.ceiling / 20) ** 2
+    log_odds = np.log((1 / FALSE_SLIPS - 1) * grid.ceiling / np.sqrt(2 * np.pi * variance))
+    belief = sigmoid(log_odds - 0.5 * miss**2 / variance)
+    believed = np.random.default_rng(2).random(misses.shape) < belief
+    return _regress(rosters, misses, noise, believed, weights, ignored=belief < 0.05)
+
+
+def _regress(
+    rosters: Rosters,
+    misses: Array,
+    noise: Array,
+    believed: Array | int,
+    weights: Array,
+    ignored: Array | bool = False,
+) -> Rosters:
+    """The ensemble Kalman update. `misses` is what was observed less what each version has."""
+    centred = (weights @ misses - misses) * np.logical_not(ignored)
+    weighted = centred.T * weights
+    gains = np.linalg.solve(weighted @ centred + np.diag(noise**2), weighted @ rosters.scores)
+    jitter = noise * fixed_normals(len(weights), len(noise), seed=3)
+    return rosters.holding(np.sort(rosters.scores + ((misses + jitter) * believed) @ gains))
+
+
+def _placed(clues: Clues) -> list[Fact]:
+    """A head count says nothing exact about a class of unknown size, unless it is zero."""
+    return [fact for fact in clues.pinned if clues.paper.size or not fact.people]
+
+
+def _seat(fact: Fact, clues: Clues, size: int) -> float:
+    return round(float(share_below(fact, clues.paper, size)) * size + 0.5, 6)

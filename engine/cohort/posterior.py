@@ -1,0 +1,163 @@
+"""The default model's answers, read off a few hundred weighted versions of the class."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from engine.cohort.arrays import Array, middle_and_range, moments, resample
+from engine.cohort.clues import Clues, Pins
+from engine.cohort.curve import densities, summarise
+from engine.cohort.panel import Panel
+from engine.cohort.pinning import pin_slips
+from engine.cohort.rosters import Rosters
+from engine.evidence import FactKind, Reading
+from engine.results import (
+    Belief,
+    Cut,
+    Estimate,
+    Floats,
+    Method,
+    Range,
+    Standing,
+    Update,
+    absolute_cuts,
+    certain_grade,
+)
+from engine.scales import TOLERANCE
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    clues: Clues
+    count: int
+    total: float
+    rosters: Rosters
+    densities: Array
+    silent: Array  # in each version, the listed seat of somebody who hasn't submitted
+    panel: Panel  # the candidate behind each version, and its weight
+    scores_only: Panel | None  # the posterior without facts and slips, if there are any
+    face_value: Panel | None  # and without the corrections as well, if there are any
+    prior: Belief
+    facts: int
+    slips: int
+    past_exams: int
+
+    def including(self, own: Reading, instead_of: Reading | None = None) -> Self:
+        panel, rosters, curves = self.panel.including(own, instead_of), self.rosters, self.densities
+        scores_only, face_value = (
+            each and each.including(own, instead_of) for each in (self.scores_only, self.face_value)
+        )
+        leaving = self.silent
+        if instead_of is not None:
+            # Whoever is near the blurred copy stands for it. The noise differs between versions.
+            copy = instead_of.score + self.clues.blur * np.resize([0, -1, 1, -0.4, 0.4], len(leaving))
+            leaving = abs(rosters.scores - copy[:, None]).argmin(axis=1)
+        rosters = rosters.swapping(leaving, own.score)
+        if own.top is not None:
+            if scores_only is None:
+                scores_only = replace(panel, means=rosters.mean_and_sd()[0], mean_variance=0.0)
+            pin = Pins(np.array([own.score]), np.array([1 - own.top]))
+            rosters = pin_slips(rosters, pin, 0.0, panel.weights)
+            curves = densities(rosters)
+        old = instead_of or Reading(0.0)
+        return replace(
+            self,
+            count=self.count + (instead_of is None),
+            total=self.total + own.score - old.score,
+            rosters=rosters,
+            densities=curves,
+            panel=panel,
+            scores_only=scores_only,
+            face_value=face_value,
+            slips=self.slips + (own.top is not None and old.top is None),
+        )
+
+    @cached_property
+    def estimate(self) -> Estimate:
+        clues, weights = self.clues, self.panel.weights
+        means, sds = self.rosters.mean_and_sd()
+        if clues.mean is None:
+            belief = Belief(*moments(means, weights))
+            _, low, high = middle_and_range(means, weights).tolist()
+            mean = Range(belief.mean, min(low, belief.mean), max(high, belief.mean))
+        else:
+            belief, mean = Belief(clues.mean, 0.0), Range.exactly(clues.mean)
+        after_scores = self.scores_only.belief() if self.scores_only else belief
+        update = Update(
+            self.prior if self.count else after_scores,
+            after_scores,
+            belief,
+            head_start=float(weights @ self.panel.head_starts) if self.count else 0.0,
+            fake_share=float(weights @ self.panel.fake_shares) if self.count else 0.0,
+            facts=self.facts,
+            slips=self.slips,
+            past_exams=self.past_exams,
+        )
+        sample_mean = self.total / self.count if self.count else None
+        sd = float(weights @ sds) if clues.sd is None else clues.sd
+        curve = summarise(self.densities, weights, clues.paper.ceiling)
+        return Estimate(Method.DEFAULT, self.count, sample_mean, mean, sd, self._cuts(), curve, update)
+
+    def standing(self, score: float) -> Standing:
+        paper, seating = self.clues.paper, self.rosters.seating
+        size, half = seating.size, seating.grid.step / 2
+        below, up_to = self.rosters.seat_of(np.array([[score - half], [score + half]]))
+        top = 100 * (size + 0.5 - ((below + up_to) / 2).clip(1, size)) / size
+        place = (size + 1 - np.floor(up_to)).clip(max=size)
+        tops, places = middle_and_range(np.array([top, place]), self.panel.weights).tolist()
+        face_value = self.face_value.top_percent(score, size) if self.face_value else tops[0]
+        rank = Range(*places) if paper.size else None
+        return Standing(score, Range(*tops), rank, self._grades(score), face_value if self.count else None)
+
+    def quantiles(self, levels: Floats) -> Floats:
+        rosters, weights = self.rosters, self.panel.weights
+        scores = rosters.at(np.ceil(np.asarray(levels) * rosters.seating.size - TOLERANCE))
+        chosen = resample(weights, len(weights), rosters.scores @ rosters.seating.shares)
+        return rosters.seating.marked(scores[chosen])
+
+    @cached_property
+    def _lowest_scores(self) -> Array:
+        """For each grade but the last (row) and each version, the lowest score that earns it or better."""
+        paper = self.clues.paper
+        lowest = self.rosters.lowest_scores(paper.scale)
+        stated = {
+            paper.scale.labels.index(fact.grade): fact.value
+            for fact in self.clues.pinned
+            if fact.kind is FactKind.CUT
+        }
+        highest = min((f.value for f in self.clues.pinned if f.kind is FactKind.HIGHEST), default=np.inf)
+        lowest = np.where(np.isfinite(lowest), lowest.clip(max=highest), np.inf)
+        for grade, value in stated.items():
+            # A stated cut belongs to its own grade, so the better ones must start above it.
+            above = min(value + paper.step, paper.ceiling, highest)
+            lowest[:grade] = lowest[:grade].clip(above if above > value else np.inf)
+            lowest[grade:] = lowest[grade:].clip(max=value)
+        lowest[list(stated)] = np.array(list(stated.values()))[:, None]
+        return np.minimum.accumulate(lowest)
+
+    def _cuts(self) -> tuple[Cut, ...]:
+        scale = self.clues.paper.scale
+        if scale.is_absolute:
+            return absolute_cuts(scale)
+        lowest, weights = self._lowest_scores, self.panel.weights
+        ranges = middle_and_range(lowest, weights)
+        # A grade is empty if, in the middle version, it starts no lower than the grade above.
+        taken = ranges[:, 0] < np.append(np.inf, ranges[:-1, 0])
+        ranges = ranges.clip(max=lowest.max(where=np.isfinite(lowest), initial=0)).round(6)
+        return tuple(
+            Cut(label, Range(*scores) if is_taken else None)
+            for label, scores, is_taken in zip(scale.labels, ranges.tolist(), taken, strict=False)
+        )
+
+    def _grades(self, score: float) -> dict[str, float]:
+        scale = self.clues.paper.scale
+        if scale.is_absolute:
+            return certain_grade(scale, int(scale.grade_of_score(score)))
+        grades = (score + 1e-7 < self._lowest_scores).sum(axis=0)
+        # In a small class the last grades have no seats, so even the last student does better.
+        size = self.rosters.seating.size
+        grades = grades.clip(max=scale.grade_of_rank(size, 1, size))
+        chances = np.bincount(grades, self.panel.weights, len(scale.labels))
+        return dict(zip(scale.labels, (chances / chances.sum()).tolist(), strict=True))
