@@ -12,13 +12,14 @@ TINY = 1e-12
 
 
 def sigmoid(log_odds: Array) -> Array:
-    return np.asarray(0.5 + 0.5 * np.tanh(0.5 * log_odds))
+    return np.asarray(1 / (1 + np.exp(-log_odds.clip(-60, 60))))
 
 
 def deviate(share_below: Array) -> Array:
     """A rank in standard deviations: the normal quantile to within 3%, at a tenth of the cost."""
     share = share_below.clip(1e-5, 1 - 1e-5)
-    return np.asarray(2.17 * np.arcsinh(0.288 * np.log(share / (1 - share))))
+    log_odds = np.log(share / (1 - share))
+    return np.asarray(0.625 * log_odds / np.sqrt(np.sqrt(1 + 0.06 * log_odds * log_odds)))
 
 
 def row_sums(rows: Array) -> Array:
@@ -30,11 +31,17 @@ def normalised(rows: Array) -> Array:
     return np.asarray(rows / (row_sums(rows) + TINY))
 
 
-def interpolate_rows(x: Array, xs: Array, ys: Array) -> Array:
-    """`np.interp` for each row of `xs`, in one call: the rows are laid end to end."""
-    x = np.clip(x, xs[:, :1], xs[:, -1:])
-    starts = np.arange(len(xs))[:, None] * (float(xs[:, -1].max() - xs[:, 0].min()) + 1)
-    return np.asarray(np.interp(x + starts, (xs + starts).ravel(), np.broadcast_to(ys, xs.shape).ravel()))
+class Lines:
+    """A rising line for each row of `xs`. They are laid end to end, so that one `np.interp` reads all."""
+
+    def __init__(self, xs: Array, ys: Array) -> None:
+        self._first, self._last = xs[:, :1].copy(), xs[:, -1:].copy()
+        self._starts = np.arange(len(xs))[:, None] * (float(self._last.max() - self._first.min()) + 1)
+        self._xs, self._ys = (xs + self._starts).ravel(), np.tile(ys, len(xs))
+
+    def at(self, x: Array) -> Array:
+        inside = np.minimum(np.maximum(x, self._first), self._last)
+        return np.asarray(np.interp(inside + self._starts, self._xs, self._ys))
 
 
 def hat_weights(x: Array, xs: Array) -> Array:
@@ -60,11 +67,11 @@ def resample(weights: Array, count: int, order_by: Array) -> Array:
 
 
 def middle_and_range(values: Array, weights: Array) -> Array:
-    """The weighted median, 5% point and 95% point along the last axis."""
-    order = np.argsort(values)
-    reached = weights[order].cumsum(axis=-1)
-    at = (reached[..., None, :] < np.array([[0.5], [0.05], [0.95]])).sum(axis=-1)
-    return np.take_along_axis(values, np.take_along_axis(order, at, -1), -1)
+    """For each row, the weighted median, 5% point and 95% point."""
+    order, rows = np.argsort(values), np.arange(len(values))[:, None]
+    # One running total through all the rows, each of which adds 1 to it.
+    at = np.searchsorted(weights[order].cumsum(), rows + np.array([0.5, 0.05, 0.95]) - 1e-9)
+    return np.asarray(values[rows, order.ravel()[at]])
 
 
 @lru_cache(maxsize=16)

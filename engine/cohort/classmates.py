@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.cohort import habits
-from engine.cohort.arrays import TINY, Array, deviate, fixed_normals, interpolate_rows, normalised, row_sums
+from engine.cohort.arrays import TINY, Array, Lines, deviate, fixed_normals, normalised, row_sums
 from engine.cohort.grid import Grid, Tally
 from engine.cohort.habits import ROUGHNESS, Habits
 from engine.cohort.sampler import Candidates
 
 HIDDEN_DETAIL = 0.15  # lumps in a class that the blur hides from any number of scores, as a share of it
-UNBLURRING_ROUNDS = 3
+UNBLURRING_ROUNDS = 2
 
 
 class Filled(NamedTuple):
@@ -43,7 +43,8 @@ def fill_in(candidates: Candidates, guess: Habits, tally: Tally, false: Array, g
 
     jokers = (count - honest_count) * normalised(shares * chances)
     silent = (guess.size - count) * normalised(shares * (1 - chances) + TINY)
-    below = np.pad(normalised(submitted + jokers + silent).cumsum(axis=1, dtype=float), ((0, 0), (1, 0)))
+    below = np.zeros(candidates.below.shape)
+    np.cumsum(submitted + jokers + silent, axis=1, out=below[:, 1:])
     return Filled(below / below[:, -1:], float(honest_count.mean()) / count)
 
 
@@ -72,7 +73,7 @@ def draw_scores(
     variance = straying(np.append(unknown[0], unknown), size, count) + TINY
     drawn = np.random.default_rng(1).standard_gamma(gaps / variance, (draws, len(gaps))) * variance
     reached = normalised(drawn).cumsum(axis=1)[:, :-1]
-    scores = interpolate_rows(reached, filled.below, grid.edges)
+    scores = Lines(filled.below, grid.edges).at(reached)
     if not blur:
         return scores
 

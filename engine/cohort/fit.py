@@ -6,22 +6,22 @@ from functools import cached_property
 import numpy as np
 
 from engine.cohort import classmates, habits, history
-from engine.cohort.arrays import Array, moments, to_weights
+from engine.cohort.arrays import Array, moments, normalised, resample, to_weights
 from engine.cohort.clues import Clues
 from engine.cohort.curve import densities
 from engine.cohort.grid import COARSE, FINE, Grid, Tally
 from engine.cohort.habits import Crowd
 from engine.cohort.history import Outlook
-from engine.cohort.panel import Panel
+from engine.cohort.panel import FaceValue, Panel, ScoresOnly
 from engine.cohort.pinning import pin_all, seating_for
 from engine.cohort.posterior import Cohort
 from engine.cohort.rosters import Rosters
-from engine.cohort.sampler import Candidates, draw_posterior, first_candidates
+from engine.cohort.sampler import Candidates, draw_posterior, first_candidates, tempered
 from engine.evidence import Evidence, Paper
 from engine.results import Belief
 
-VERSIONS, ENOUGH = 320, 200  # versions of the class, and the effective candidates wanted behind them
-ASIDE_VERSIONS, ASIDE_ENOUGH = 128, 12  # the same for the figures that only explain the answer
+VERSIONS = 256  # of the class, behind every answer
+ASIDE_VERSIONS, ASIDE_ENOUGH = 96, 8  # fewer will do for the figures that only explain it
 NOMINAL_SIZE = 200  # a class of unknown size is listed as if it had this many, or twice its submissions
 
 
@@ -53,29 +53,29 @@ class Weighing:
     def first_fit(self) -> Array:
         return self.log_fit(first_candidates(self.grid))
 
-    def panel(self, points: Array) -> Panel:
-        grid, count, candidates = self.grid, self.crowd.count, Candidates.at(points, self.grid)
-        guess, (honest, seen) = self.crowd.habits(candidates.habits), self.seen(candidates)
-        below, _ = classmates.fill_in(candidates, guess, self.tally, habits.jokes(grid, self.paper), grid)
-        head_starts = (honest / (1 + habits.STRAY) - candidates.shares) @ grid.points
-        straying = classmates.straying(1 - count / guess.size, guess.size, count)
-        return Panel(
-            grid,
-            self.blur,
-            habits.trust(count),
-            np.full(len(points), 1 / len(points)),
-            seen,
-            head_starts.clip(0) * (not self.crowd.fair),
-            guess.fake_share[:, 0],
-            below.astype(np.float32),
-            np.diff(below) @ grid.points,
-            float((straying[:, 0] * (candidates.sd * grid.ceiling) ** 2).mean()),
+    def panel(self, seen: Array) -> Panel:
+        weights = np.full(len(seen), 1 / len(seen))
+        return Panel(self.grid, self.blur, habits.trust(self.crowd.count), weights, seen)
+
+    def scores_only(self) -> ScoresOnly:
+        chosen, panel, below = self._aside()
+        count, size = self.crowd.count, self.crowd.habits(chosen.habits).size[:, 0]
+        variance = classmates.straying(1 - count / size, size, count) * (chosen.sd * self.grid.ceiling) ** 2
+        return ScoresOnly(
+            **vars(panel), means=np.diff(below) @ self.grid.points, variance=float(variance.mean())
         )
 
-    def aside(self) -> Panel:
-        return self.panel(
-            draw_posterior(self.grid, self.first_fit, self.log_fit, ASIDE_VERSIONS, ASIDE_ENOUGH)
-        )
+    def face_value(self) -> FaceValue:
+        _, panel, below = replace(self, crowd=replace(self.crowd, fair=True))._aside()
+        return FaceValue(**vars(panel), below=below)
+
+    def _aside(self) -> tuple[Candidates, Panel, Array]:
+        """A quick posterior from the first candidates alone, and each one's class filled in."""
+        grid, first = self.grid, first_candidates(self.grid)
+        chosen = first.pick(resample(tempered(self.first_fit, ASIDE_ENOUGH), ASIDE_VERSIONS, first.mean))
+        guess, false = self.crowd.habits(chosen.habits), habits.jokes(grid, self.paper)
+        filled = classmates.fill_in(chosen, guess, self.tally, false, grid)
+        return chosen, self.panel(self.seen(chosen)[1]), filled.below
 
 
 def fit(evidence: Evidence) -> Cohort:
@@ -93,14 +93,13 @@ def fit(evidence: Evidence) -> Cohort:
     def clues_fit(candidates: Candidates) -> Array:
         return clues.log_likelihood(candidates, crowd.habits(candidates.habits).size, grid)
 
-    points = draw_posterior(
-        grid,
-        weighing.first_fit + clues_fit(first),
-        lambda candidates: weighing.log_fit(candidates) + clues_fit(candidates),
-        VERSIONS,
-        ENOUGH,
-    )
-    panel = weighing.panel(points)
+    def whole_fit(candidates: Candidates) -> Array:
+        return np.asarray(weighing.log_fit(candidates) + clues_fit(candidates))
+
+    points = draw_posterior(grid, weighing.first_fit + clues_fit(first), whole_fit, VERSIONS)
+    chosen = Candidates.at(points, grid)
+    honest, seen = weighing.seen(chosen)
+    panel = weighing.panel(seen)
 
     # 3. Turn each into a whole class that agrees with the facts and slips.
     rosters, silent = _whole_classes(points, scores, crowd, clues)
@@ -113,8 +112,10 @@ def fit(evidence: Evidence) -> Cohort:
         densities(rosters),
         silent,
         panel,
-        scores_only=weighing.aside() if evidence.facts or poll.slips else None,
-        face_value=None if crowd.fair else replace(weighing, crowd=replace(crowd, fair=True)).aside(),
+        head_starts=((normalised(honest) - chosen.shares) @ grid.points).clip(0) * (not crowd.fair),
+        fake_shares=crowd.habits(chosen.habits).fake_share[:, 0],
+        scores_only=weighing.scores_only() if evidence.facts or poll.slips else None,
+        face_value=None if crowd.fair else weighing.face_value(),
         prior=_prior_belief(first, outlook, paper.ceiling),
         facts=len(evidence.facts),
         slips=len(poll.slips),

@@ -10,7 +10,7 @@ from scipy.special import ndtr
 from engine.cohort.arrays import TINY, Array
 from engine.evidence import Paper
 
-COARSE, FINE = 36, 124  # the most cells for weighing candidates, and for filling in a class
+COARSE, FINE = 28, 124  # the most cells for weighing candidates, and for filling in a class
 
 
 class Tally(NamedTuple):

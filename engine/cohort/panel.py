@@ -1,11 +1,11 @@
-"""A few hundred candidates that stand for a posterior, and take one more score by a change of weights."""
+"""Candidates that stand for a posterior, and take one more score by a change of weights alone."""
 
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from engine.cohort.arrays import Array, hat_weights, middle_and_range, moments
+from engine.cohort.arrays import Array, moments
 from engine.cohort.grid import Grid
 from engine.evidence import Reading
 from engine.results import Belief
@@ -18,11 +18,6 @@ class Panel:
     trust: float  # what one more score is worth
     weights: Array
     seen: Array  # for each candidate, each cell's share of the submissions
-    head_starts: Array
-    fake_shares: Array
-    below: Array  # the expected share of the class below each edge of the grid
-    means: Array
-    mean_variance: float  # of an actual class's mean, about those
 
     def including(self, own: Reading, instead_of: Reading | None) -> Self:
         """posterior ∝ prior × likelihood, with the likelihood of the blurred copy divided out."""
@@ -32,11 +27,26 @@ class Panel:
         weights = self.weights * likelihood**self.trust
         return replace(self, weights=weights / weights.sum())
 
+
+@dataclass(frozen=True, eq=False)
+class ScoresOnly(Panel):
+    """The posterior before facts and slips, for the explanation."""
+
+    means: Array
+    variance: float  # of an actual class's mean, about those
+
     def belief(self) -> Belief:
         mean, sd = moments(self.means, self.weights)
-        return Belief(mean, (sd**2 + self.mean_variance) ** 0.5)
+        return Belief(mean, (sd**2 + self.variance) ** 0.5)
+
+
+@dataclass(frozen=True, eq=False)
+class FaceValue(Panel):
+    """The posterior from the scores alone, taken for a fair and honest sample."""
+
+    below: Array  # the expected share of the class below each edge of the grid
 
     def top_percent(self, score: float, size: int) -> float:
-        sides = hat_weights(score + np.array([-0.5, 0.5]) * self.grid.step, self.grid.edges)
-        below = middle_and_range(self.below @ sides.mean(axis=1), self.weights)[0]
-        return float(100 * np.clip(1 - below, 0.5 / size, 1 - 0.5 / size))
+        sides = score + np.array([-0.5, 0.5]) * self.grid.step
+        below = float(np.interp(sides, self.grid.edges, self.weights @ self.below).sum()) / 2
+        return 100 * min(max(1 - below, 0.5 / size), 1 - 0.5 / size)

@@ -9,7 +9,7 @@ import numpy as np
 from engine.cohort.arrays import Array, middle_and_range, moments, resample
 from engine.cohort.clues import Clues, Pins
 from engine.cohort.curve import densities, summarise
-from engine.cohort.panel import Panel
+from engine.cohort.panel import FaceValue, Panel, ScoresOnly
 from engine.cohort.pinning import pin_slips
 from engine.cohort.rosters import Rosters
 from engine.evidence import FactKind, Reading
@@ -37,8 +37,10 @@ class Cohort:
     densities: Array
     silent: Array  # in each version, the listed seat of somebody who hasn't submitted
     panel: Panel  # the candidate behind each version, and its weight
-    scores_only: Panel | None  # the posterior without facts and slips, if there are any
-    face_value: Panel | None  # and without the corrections as well, if there are any
+    head_starts: Array
+    fake_shares: Array
+    scores_only: ScoresOnly | None  # None without facts or slips, when it is the posterior itself
+    face_value: FaceValue | None  # None for a fair sample, likewise
     prior: Belief
     facts: int
     slips: int
@@ -46,9 +48,7 @@ class Cohort:
 
     def including(self, own: Reading, instead_of: Reading | None = None) -> Self:
         panel, rosters, curves = self.panel.including(own, instead_of), self.rosters, self.densities
-        scores_only, face_value = (
-            each and each.including(own, instead_of) for each in (self.scores_only, self.face_value)
-        )
+        scores_only = self.scores_only and self.scores_only.including(own, instead_of)
         leaving = self.silent
         if instead_of is not None:
             # Whoever is near the blurred copy stands for it. The noise differs between versions.
@@ -57,7 +57,7 @@ class Cohort:
         rosters = rosters.swapping(leaving, own.score)
         if own.top is not None:
             if scores_only is None:
-                scores_only = replace(panel, means=rosters.mean_and_sd()[0], mean_variance=0.0)
+                scores_only = ScoresOnly(**vars(panel), means=rosters.mean_and_sd()[0], variance=0.0)
             pin = Pins(np.array([own.score]), np.array([1 - own.top]))
             rosters = pin_slips(rosters, pin, 0.0, panel.weights)
             curves = densities(rosters)
@@ -70,7 +70,7 @@ class Cohort:
             densities=curves,
             panel=panel,
             scores_only=scores_only,
-            face_value=face_value,
+            face_value=self.face_value and self.face_value.including(own, instead_of),
             slips=self.slips + (own.top is not None and old.top is None),
         )
 
@@ -80,7 +80,7 @@ class Cohort:
         means, sds = self.rosters.mean_and_sd()
         if clues.mean is None:
             belief = Belief(*moments(means, weights))
-            _, low, high = middle_and_range(means, weights).tolist()
+            _, low, high = middle_and_range(means[None], weights)[0].tolist()
             mean = Range(belief.mean, min(low, belief.mean), max(high, belief.mean))
         else:
             belief, mean = Belief(clues.mean, 0.0), Range.exactly(clues.mean)
@@ -89,8 +89,8 @@ class Cohort:
             self.prior if self.count else after_scores,
             after_scores,
             belief,
-            head_start=float(weights @ self.panel.head_starts) if self.count else 0.0,
-            fake_share=float(weights @ self.panel.fake_shares) if self.count else 0.0,
+            head_start=float(weights @ self.head_starts) if self.count else 0.0,
+            fake_share=float(weights @ self.fake_shares) if self.count else 0.0,
             facts=self.facts,
             slips=self.slips,
             past_exams=self.past_exams,
@@ -103,7 +103,7 @@ class Cohort:
     def standing(self, score: float) -> Standing:
         paper, seating = self.clues.paper, self.rosters.seating
         size, half = seating.size, seating.grid.step / 2
-        below, up_to = self.rosters.seat_of(np.array([[score - half], [score + half]]))
+        below, up_to = self.rosters.seat_of.at(np.array([score - half, score + half])).T
         top = 100 * (size + 0.5 - ((below + up_to) / 2).clip(1, size)) / size
         place = (size + 1 - np.floor(up_to)).clip(max=size)
         tops, places = middle_and_range(np.array([top, place]), self.panel.weights).tolist()
@@ -122,19 +122,17 @@ class Cohort:
         """For each grade but the last (row) and each version, the lowest score that earns it or better."""
         paper = self.clues.paper
         lowest = self.rosters.lowest_scores(paper.scale)
-        stated = {
-            paper.scale.labels.index(fact.grade): fact.value
-            for fact in self.clues.pinned
-            if fact.kind is FactKind.CUT
-        }
         highest = min((f.value for f in self.clues.pinned if f.kind is FactKind.HIGHEST), default=np.inf)
-        lowest = np.where(np.isfinite(lowest), lowest.clip(max=highest), np.inf)
-        for grade, value in stated.items():
+        stated = [(paper.scale.labels.index(f.grade), f.value) for f in self.clues.pinned if f.grade]
+        if highest < np.inf:
+            lowest = np.where(lowest < np.inf, lowest.clip(max=highest), np.inf)
+        for grade, value in stated:
             # A stated cut belongs to its own grade, so the better ones must start above it.
             above = min(value + paper.step, paper.ceiling, highest)
             lowest[:grade] = lowest[:grade].clip(above if above > value else np.inf)
             lowest[grade:] = lowest[grade:].clip(max=value)
-        lowest[list(stated)] = np.array(list(stated.values()))[:, None]
+        for grade, value in stated:
+            lowest[grade] = value
         return np.minimum.accumulate(lowest)
 
     def _cuts(self) -> tuple[Cut, ...]:
@@ -158,6 +156,6 @@ class Cohort:
         grades = (score + 1e-7 < self._lowest_scores).sum(axis=0)
         # In a small class the last grades have no seats, so even the last student does better.
         size = self.rosters.seating.size
-        grades = grades.clip(max=scale.grade_of_rank(size, 1, size))
+        grades = np.minimum(grades, (scale.seats(size) < size).sum())
         chances = np.bincount(grades, self.panel.weights, len(scale.labels))
         return dict(zip(scale.labels, (chances / chances.sum()).tolist(), strict=True))

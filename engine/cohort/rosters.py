@@ -6,11 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from engine.cohort.arrays import Array, hat_weights, interpolate_rows
+from engine.cohort.arrays import Array, Lines, hat_weights
 from engine.cohort.grid import Grid
 from engine.scales import Scale
 
-MOST_SEATS = 72  # a larger class is listed by about this many of its students
+MOST_SEATS = 52  # a larger class is listed by about this many of its students
 HAIR = 1e-4  # of a step
 
 
@@ -66,45 +66,45 @@ class Rosters:
         mean = marks @ shares
         return mean, np.sqrt(np.maximum(marks**2 @ shares - mean**2, 0))
 
-    def seat_of(self, score: Array | float) -> Array:
-        """Where a score falls in each version, smoothly. Its whole part is how many students are below."""
-        seating, rows = self.seating, np.arange(len(self.scores))
-        listed_below = (self.scores < np.asarray(score)[..., None]).sum(axis=-1)
-        last = len(seating.seats)
-        ends = seating.grid.edges[[0, -1]] + np.array([-1, 1]) * HAIR * seating.grid.step
-        lower = np.where(listed_below > 0, self.scores[rows, listed_below - 1], ends[0])
-        upper = np.where(listed_below < last, self.scores[rows, listed_below % last], ends[1])
-        seats = np.concatenate([[0], seating.seats, [seating.size + 1]])
-        part = ((score - lower) / (upper - lower)).clip(0, 1 - 1e-9)
-        return np.asarray(seats[listed_below] + part * np.diff(seats)[listed_below])
+    @cached_property
+    def seat_of(self) -> Lines:
+        """Where a score falls in each version, smoothly. The whole part is how many students are below."""
+        seating = self.seating
+        scores = np.empty((len(self.scores), len(seating.seats) + 2))
+        scores[:, 0], scores[:, 1:-1], scores[:, -1] = (
+            seating.grid.edges[0],
+            self.scores,
+            seating.grid.edges[-1],
+        )
+        return Lines(scores, np.concatenate([[0], seating.seats, [seating.size + 1 - 1e-6]]))
 
     def lowest_scores(self, scale: Scale) -> Array:
         """For each boundary (row) and version, the lowest score that is above it, or infinity if none is."""
         seating, half = self.seating, self.seating.grid.step / 2
         size, places = seating.size, scale.seats(seating.size)
         last_in = seating.marked(self.at(size + 1 - places))
-        padded = np.concatenate([[0], seating.seats, [size + 1 - 1e-6]])
-        ends = np.broadcast_to(seating.grid.edges[[0, -1]], (len(self.scores), 2))
-        rows = np.hstack([ends[:, :1], self.scores, ends[:, 1:]])
-        counts = interpolate_rows(np.hstack([last_in - half, last_in + half]), rows, padded).astype(int)
-        below, up_to = np.split(counts, 2, axis=1)
-        stays = scale.grade_of_rank(size - up_to + 1, up_to - below, size) <= np.arange(len(places))
+        below, up_to = (np.floor(self.seat_of.at(last_in + side)) for side in (-half, half))
+        # Each tie is judged against its own boundary alone: p% of N is 1% of p × N.
+        boundary = replace(scale, bounds=(1,))
+        stays = boundary.grade_of_rank(size - up_to + 1, up_to - below, size * np.array(scale.bounds)) == 0
 
         # Where the tie around the last seat goes down, the cut moves up to the next student.
-        index = np.interp(up_to + 1, seating.seats, np.arange(len(seating.seats)))
-        lower, upper = (
-            np.take_along_axis(self.scores, side(index).astype(int), 1) for side in (np.floor, np.ceil)
+        listed = len(seating.seats)
+        index = np.interp(up_to + 1, seating.seats, np.arange(listed))
+        index += listed * np.arange(len(index))[:, None]
+        next_up = seating.marked(
+            np.interp(index, np.arange(self.scores.size, dtype=float), self.scores.ravel())
         )
-        next_up = np.where(up_to < size, seating.marked(lower + index % 1 * (upper - lower)), np.inf)
-        return np.where(places > 0, np.where(stays, last_in, next_up), np.inf).T
+        next_up[up_to == size] = np.inf
+        return np.where(places > 0, np.where(stays, last_in, next_up), np.inf).T.copy()
 
     def swapping(self, leaving: Array, score: float) -> Self:
         """Each version without the student in its listed seat `leaving`, and with one of this score."""
-        scores, rises = self.scores, np.diff(self.scores) / self.seating.gaps
-        stayed_below = np.arange(len(self.seating.seats)) < leaving[:, None]
-        # Without the leaver, each seat lies between two students. The newcomer takes it if he fits there.
-        lower, upper = scores.copy(), scores.copy()
-        lower[:, 1:] -= rises * stayed_below[:, :-1]
-        upper[:, :-1] += rises * ~stayed_below[:, :-1]
+        rises = np.diff(self.scores) / self.seating.gaps
+        under_leaver = rises * (np.arange(rises.shape[1]) < leaving[:, None])
+        # Without the leaver, each seat lies between two students. A newcomer who fits there takes it.
+        lower, upper = self.scores.copy(), self.scores.copy()
+        lower[:, 1:] -= under_leaver
+        upper[:, :-1] += rises - under_leaver
         lower[:, 0], upper[:, -1] = -np.inf, np.inf
         return self.holding(np.minimum(np.maximum(lower, score), upper))

@@ -17,8 +17,9 @@ from engine.cohort.habits import HABITS_SIZE, cell_ranks
 from engine.cohort.kinds import KINDS
 from engine.cohort.shapes import SHAPE_SIZE, Mixture
 
-FIRST_DRAWS, MORE_DRAWS, MOST_ROUNDS = 3072, 768, 4
+FIRST_DRAWS, MORE_DRAWS, MOST_ROUNDS = 2048, 512, 4
 SIZE = SHAPE_SIZE + HABITS_SIZE
+ENOUGH = 150  # effective candidates; with fewer, more are drawn
 GUIDES = 40  # new draws are placed by at least this many effective candidates
 WIDENING = 1.25  # and with this many times their variance, so as not to miss the posterior's edges
 
@@ -38,6 +39,9 @@ class Candidates(NamedTuple):
         curves = shapes.curves(points)
         below = shapes.shares_below(curves, grid)
         return cls(points, *shapes.mean_and_sd(curves), below, np.diff(below).clip(0), cell_ranks(below))
+
+    def pick(self, rows: Array) -> Self:
+        return self._make(part[rows] for part in self)
 
     @property
     def habits(self) -> Array:
@@ -62,10 +66,8 @@ def _first_log_prior() -> Array:
     return prior().log_density(prior().draw(fixed_normals(FIRST_DRAWS, SIZE, seed=0)))
 
 
-def draw_posterior(
-    grid: Grid, first_fit: Array, log_fit: Callable[[Candidates], Array], count: int, enough: float
-) -> Array:
-    """`count` equally likely points of the posterior, worth `enough` independent ones if effort allows.
+def draw_posterior(grid: Grid, first_fit: Array, log_fit: Callable[[Candidates], Array], count: int) -> Array:
+    """`count` equally likely points of the posterior.
 
     `log_fit` is the log of whatever multiplies the prior, and `first_fit` its value at `first_candidates`.
     """
@@ -73,12 +75,12 @@ def draw_posterior(
     points, means, fits, log_prior = first.points, first.mean, first_fit, _first_log_prior()
     log_weights = fits
     proposals: list[Mixture] = []
-    while effective_count(to_weights(log_weights)) < enough and len(proposals) < MOST_ROUNDS:
+    while effective_count(to_weights(log_weights)) < ENOUGH and len(proposals) < MOST_ROUNDS:
         proposals.append(_near_the_best(points, log_weights))
         normals = fixed_normals(MORE_DRAWS, SIZE, seed=len(proposals))
         more = Candidates.at(proposals[-1].draw(normals), grid)
         # Candidates that are out of the running are dropped, to save weighing them again.
-        kept = log_weights > log_weights.max() - 25
+        kept = log_weights > log_weights.max() - 12
         points, means = np.vstack([points[kept], more.points]), np.append(means[kept], more.mean)
         fits = np.append(fits[kept], log_fit(more))
         log_prior = np.append(log_prior[kept], prior().log_density(more.points))
@@ -87,11 +89,18 @@ def draw_posterior(
     return np.asarray(points[resample(to_weights(log_weights), count, means)])
 
 
-def _near_the_best(points: Array, log_weights: Array) -> Mixture:
+def tempered(log_weights: Array, enough: float) -> Array:
+    """The weights, evened out if need be until this many candidates count."""
     weights = to_weights(log_weights)
-    while effective_count(weights) < GUIDES and np.ptp(log_weights) > 1:
+    while effective_count(weights) < enough:
         log_weights = 0.7 * log_weights
         weights = to_weights(log_weights)
+    return weights
+
+
+def _near_the_best(points: Array, log_weights: Array) -> Mixture:
+    weights = tempered(log_weights, GUIDES)
+    points, weights = points[weights > 1e-6], weights[weights > 1e-6]
     mean = weights @ points
     covariance = (points - mean).T * weights @ (points - mean)
     # A few dozen guides would make the draws too thin in some direction.

@@ -13,7 +13,7 @@ from typing import Self
 import numpy as np
 from scipy.special import ndtr
 
-from engine.cohort.arrays import Array, hat_weights, interpolate_rows, sigmoid
+from engine.cohort.arrays import Array, Lines, hat_weights, sigmoid
 from engine.cohort.grid import Grid
 
 KNOTS = np.array([-2.6, -1.5, -0.7, 0.0, 0.7, 1.5, 2.6])  # ranks, in standard deviations
@@ -22,6 +22,7 @@ OVERSHOOT = 0.08  # how far a curve may pass either end, as a share of the ceili
 
 RANKS = 2.4 * np.sinh(np.linspace(-1.25, 1.25, 29))  # where a curve is worked out
 LEVELS = np.concatenate([[0], ndtr(RANKS[1:-1]), [1]])  # the share of the class below each
+_SHARES = np.convolve(np.diff(LEVELS), [0.5, 0.5]).astype(np.float32)
 _SLOPES = hat_weights((RANKS[:-1] + RANKS[1:]) / 2, KNOTS).astype(np.float32)
 _CLIMB = np.diff(RANKS)[:, None] * np.triu(np.ones((len(RANKS) - 1, len(RANKS))), 1)
 _FROM_MEDIAN = (_CLIMB - _CLIMB[:, [len(RANKS) // 2]]).astype(np.float32)
@@ -39,7 +40,7 @@ def curves(shapes: Array) -> Array:
 
 def shares_below(scores: Array, grid: Grid) -> Array:
     """For each row of `curves`, the share of the class below each edge of the grid."""
-    below = interpolate_rows(grid.edges / grid.ceiling, scores, LEVELS).astype(np.float32)
+    below = Lines(scores, LEVELS).at(grid.edges / grid.ceiling).astype(np.float32)
     below[:, 0], below[:, -1] = 0, 1
     return below
 
@@ -47,10 +48,8 @@ def shares_below(scores: Array, grid: Grid) -> Array:
 def mean_and_sd(scores: Array) -> tuple[Array, Array]:
     """For each row of `curves`, as shares of the ceiling."""
     bounded = scores.clip(0, 1)
-    shares = np.gradient(ndtr(RANKS)).astype(np.float32)
-    shares /= shares.sum()
-    mean = bounded @ shares
-    return mean, np.sqrt(np.maximum(bounded**2 @ shares - mean**2, 1e-6))
+    mean = bounded @ _SHARES
+    return mean, np.sqrt(np.maximum(bounded**2 @ _SHARES - mean**2, 1e-6))
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,6 +92,7 @@ class Mixture:
     def log_density(self, points: Array) -> Array:
         """Up to a constant that depends only on the number of dimensions."""
         inverses, offsets, heights = self._whitening
-        logs = heights - 0.5 * ((inverses @ points.T - offsets) ** 2).sum(axis=1)
+        gaps = (inverses.reshape(-1, points.shape[1]) @ points.T).reshape(*offsets.shape[:2], -1) - offsets
+        logs = heights - 0.5 * np.einsum("kdn,kdn->kn", gaps, gaps)
         peak = logs.max(axis=0)
         return np.asarray(peak + np.log(np.exp((logs - peak).clip(-50)).sum(axis=0)))
