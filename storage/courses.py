@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
+from engine.evidence import Paper
 from storage.sealed import SealedTable
 from storage.server import Server
 
@@ -31,6 +32,9 @@ class Course:
     credits: float = 1.0
     scale: str | None = None  # with None, the scale and size are those of its exams
     size: int | None = None
+    # Its first exam's, when it was last set up. They stand in once its exams are deleted.
+    exam_scale: str = "9-grade"
+    exam_paper: Paper = Paper()
 
 
 @dataclass(frozen=True)

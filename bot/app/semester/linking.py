@@ -10,8 +10,6 @@ from engine.semester.totals import Grading
 from storage.courses import NO_EXAM, Course, CoursePart
 from storage.records import Exam
 
-USUAL_SCALE = "9-grade"
-
 
 @dataclass(frozen=True)
 class Link:
@@ -44,23 +42,27 @@ class Linked:
 
     @property
     def scale(self) -> str:
-        return self.course.scale or next((exam.scale for exam in self.exams), USUAL_SCALE)
+        return self.course.scale or self.pinned().exam_scale
 
     @property
     def grading(self) -> Grading:
-        if self.course.scale or not self.exams:
-            return grading_named(self.scale)
-        paper = self.exams[0].paper
+        if self.course.scale:
+            return grading_named(self.course.scale)
+        paper = self.pinned().exam_paper
         return Grading.of(paper.scale, paper.max_score, whole=self.scale == "achievement")
 
     @property
     def size(self) -> int | None:
-        return self.course.size or max((exam.paper.size or 0 for exam in self.exams), default=0) or None
+        papers = [exam.paper for exam in self.exams] or [self.course.exam_paper]
+        return self.course.size or max(paper.size or 0 for paper in papers) or None
 
     def pinned(self) -> Course:
-        """With the links written down, so that renaming an exam doesn't undo them."""
+        """With what its exams say written down, so that renaming or deleting one doesn't undo it."""
+        if not self.exams:
+            return self.course
         parts = (replace(link.part, exam=link.exam.id) if link.exam else link.part for link in self.links)
-        return replace(self.course, parts=tuple(parts))
+        first = self.exams[0]
+        return replace(self.course, parts=tuple(parts), exam_scale=first.scale, exam_paper=first.paper)
 
 
 def grading_named(scale: str) -> Grading:

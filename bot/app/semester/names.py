@@ -10,7 +10,7 @@ _TERM = re.compile(r"[1-6] ?학[기년]|20[0-9]{2}(?: ?학?년도?)?|\b(?:spring
 _FILLER = re.compile(r"고사|시험|평가|지필|\b(?:exam|examination|test)s?\b|[^\w+#]|_")
 _SYNONYMS = {r"\bmid[- ]?terms?": "중간", r"\bfinals?": "기말"}
 _EXAM = re.compile(
-    r"중간|기말|지필|고사|시험|퀴즈|[1-4] ?[차회]|mid-? ?term|final|exam|test|quiz|paper [0-9]"
+    r"중간|기말|지필|고사|시험|퀴즈|[1-4] ?[차회]|mid-? ?term|final|exam|\btest|quiz|paper [0-9]"
 )
 _COURSEWORK = re.compile(
     r"수행|과제|보고서|발표|프로젝트|project|essay|report|presentation|assignment|homework"

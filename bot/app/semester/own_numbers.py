@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import auto
 
 from bot.app.papers import make_paper, scale_name
-from bot.app.semester.linking import USUAL_SCALE, grading_named
+from bot.app.semester.linking import grading_named
 from bot.app.semester.plan import Piece, Plan, make_plan
 from bot.app.semester.typed import LONGEST_PART_NAME, MOST_PARTS, checked_maximum, checked_weight
 from bot.app.typed import Typed, parse_number, parse_score, parse_slip, parse_typed, score_within, tidy
@@ -17,6 +17,7 @@ from engine.scales import Rule, Scale
 from engine.semester.classes import Part
 from engine.semester.totals import Grading, exact
 
+USUAL_SCALE = "9-grade"
 TOTAL = "total"  # the label of the one grade that a wanted total stands for
 DETAILS = {
     "have": ("name", "coursework", "mean", "sd", "rank", "scores"),

@@ -21,10 +21,10 @@ LEAST_WEIGHT = 0.01
 _COMMA = r"(?<![0-9]),|,(?![0-9]+ ?(?:[%,;/)]|점|$))"
 _BETWEEN_MARKS = re.compile(rf"[;、]|{_COMMA}")
 _BETWEEN_PARTS = re.compile(rf"[;、]|{_COMMA}|(?<=[0-9%)점]) ?(?:[+·&]| and |/(?! ?[0-9]))")
-_AFTER_A_NUMBER = re.compile(
-    r"(?<=[0-9%)점]) (?!out of|max|만점|점|percent|퍼센트|프로)(?=[^\W\d])", re.IGNORECASE
-)
 _POINTS = r"(?:점|points?|pts?|marks?)"
+# In a list with no commas, a word after a number starts the next name, unless it belongs to that number.
+_OF_A_NUMBER = rf"(?:{_POINTS}|out of|max|percent|퍼센트|프로|만점(?:에서?)?|중에?)\b"
+_AFTER_A_NUMBER = re.compile(rf"(?<=[0-9%)점]) (?!{_OF_A_NUMBER})(?=[^\W\d]|[0-9][차회])", re.IGNORECASE)
 _MAXIMUM = re.compile(
     rf"({NUMBER}) ?점 ?만점|(?:/|\bout of|\bmax\b|만점) ?({NUMBER})(?: ?{_POINTS})?", re.IGNORECASE
 )

@@ -49,9 +49,10 @@ def _how_to_add(_: Words, planned: Planned) -> list[str]:
     if len(missing) == 1 and missing[0].is_exam and not missing[0].exam:
         return []  # the usual case: only the final is to come
     lines = []
-    if any(link.exam for link in missing):
+    still_open = [link for link in missing if link.exam and not link.exam.closed]
+    if still_open:
         lines.append(_("Already sat an exam? `/submit` its score."))
-    if unpolled := [link.part.name for link in missing if not link.exam]:
+    if unpolled := [link.part.name for link in missing if link not in still_open]:
         lines.append(_("Know a mark? Put it in the `marks` option, like: {part} 18/20", part=unpolled[-1]))
     return lines
 
