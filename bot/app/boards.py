@@ -16,7 +16,8 @@ from storage.server import Server
 
 
 class BadBoard(Cause):
-    CANNOT_POST = auto()
+    CANNOT_POST = auto()  # the bot
+    MAY_NOT_POST = auto()  # the member
 
 
 class Verdict(NamedTuple):

@@ -68,6 +68,12 @@ class Call:
 
     async def post(self, report: Report) -> discord.Message:
         """A plain channel message from the bot: the only way that anything becomes public."""
+        allowed, in_thread = (
+            self.interaction.permissions,
+            isinstance(self.interaction.channel, discord.Thread),
+        )
+        if not (allowed.send_messages_in_threads if in_thread else allowed.send_messages):
+            raise Refusal(BadBoard.MAY_NOT_POST)
         public = public_message(report, self.services.tickets, self.server)
         channel = self.interaction.client.get_partial_messageable(self.interaction.channel_id or 0)
         try:

@@ -270,4 +270,4 @@ def test_a_what_if_has_no_step_at_anybodys_score(world):
     what_ifs = (viewing.cuts(world.visit(0), NAME, str(score / 2)) for score in range(201))
     steps = np.diff([answer.outlook.standing.top_percent.estimate for answer in what_ifs])
     assert steps.max() <= 1e-6
-    assert abs(np.diff(steps)).max() < 1  # one classmate is worth 10
+    assert steps.min() > -4  # one classmate is worth 10, and five share each score

@@ -83,21 +83,22 @@ async def test_posting_shares_the_same_lesson_without_its_buttons(room, lesson, 
     assert not public.buttons and not public.options
 
 
-async def test_posting_where_the_bot_may_not_says_why(room):
+async def test_nobody_posts_through_the_bot_where_they_may_not_write(room):
     everyone = room.guild.default_role
     closed = room.guild.create_text_channel(
         "notices", overwrites={everyone: discord.PermissionOverwrite(send_messages=False)}
     )
     reply = await room.join().run("bayes dice", where=closed)
-    assert "I can't post here" in await reply.press(POST)
+    assert "You can't send messages here" in await reply.press(POST)
     assert room.public(closed) == []
 
 
 async def test_a_learners_names_stay_text_and_the_largest_table_fits(room):
     table = ";".join(f"@everyone **{group}** 1/3 999999998/999999999" for group in range(100))
     reply = await room.join().run("bayes simpson", table=table, treatments="[a](http://b.c), `x`")
-    await reply.press(POST)
+    await reply.press("Post to channel, with my name")
     markdown = room.public()[0].markdown
+    assert markdown.endswith("Shared by Student")
     assert "@everyone" not in markdown and "[a](" not in markdown and r"\`x\`" in markdown
 
 

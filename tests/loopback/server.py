@@ -55,9 +55,12 @@ class Exchange:
     def has_chart(self):
         return b"\x89PNG" in self.replies[-1]
 
-    def ticket(self, label):
-        buttons = [button for row in self.message["components"] for button in row["components"]]
-        return next(button["custom_id"] for button in buttons if button.get("label", "").startswith(label))
+    @property
+    def tickets(self):
+        """By label: each button's, and each menu's first option's."""
+        items = [item for row in self.message["components"] for item in row["components"]]
+        menus = {item["placeholder"]: item["options"][0]["value"] for item in items if "options" in item}
+        return menus | {item["label"]: item["custom_id"] for item in items if "label" in item}
 
 
 class Discord:
@@ -139,7 +142,7 @@ class Discord:
             "id": number, "token": number, "application_id": APPLICATION, "type": kind, "version": 1,
             "data": data, "guild_id": guild, "locale": locale, "attachment_size_limit": 10 * 2**20,
             "channel_id": "902", "channel": {"id": "902", "type": 0, "name": "general", "position": 0},
-            "member": {"user": user, "roles": [], "flags": 0, "permissions": "32", "joined_at": None},
+            "member": {"user": user, "roles": [], "flags": 0, "permissions": "2080", "joined_at": None},
         })  # fmt: skip
         return exchange
 

@@ -132,7 +132,7 @@ async def test_a_corrupt_or_newer_exam_leaves_the_others_working(discord, data):
         code, output = await finished(discord, data, "doctor")
         assert (code, output.count("is damaged"), output.count("newer gradecut")) == (2, 2, 1)
         question = await discord.ask(discord.command("exam delete", exam="Garbled"))
-        await discord.ask(discord.press(question.ticket("Delete it")))
+        await discord.ask(discord.press(question.tickets["Delete it"]))
         assert not files[0].exists()
 
 

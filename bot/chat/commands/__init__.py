@@ -1,5 +1,5 @@
 """The handlers. Importing a module registers its commands."""
 
-from bot.chat.commands import exams, importing, members
+from bot.chat.commands import exams, importing, lessons, members, semester
 
-__all__ = ["exams", "importing", "members"]
+__all__ = ["exams", "importing", "lessons", "members", "semester"]

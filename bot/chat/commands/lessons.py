@@ -1,7 +1,6 @@
 """/bayes, for everyone. The lessons store nothing, so they never wait for the store's thread."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from bot.app.lessons import Lesson, dice, screening, simpson, update
 from bot.app.lessons.inputs import BadLesson
@@ -13,6 +12,7 @@ from bot.present.report import Report
 from engine.refusal import Refusal
 
 BAYES = group(commands.BAYES)
+OWN_WORDS = ("table", "treatments", "scale")  # the options that can hold any text
 
 
 @slash(commands.TEST, BAYES)
@@ -80,13 +80,16 @@ async def bayes_simpson(
 
 
 async def _teach(call: Call, prepare: Callable[[], Lesson], post: bool = False) -> Report:
+    # The bot must not become a way to say things in public with no name attached.
+    signed = any(call.options.get(option) for option in OWN_WORDS)
     try:
-        report = await call.show(lambda words: pages.illustrated(words, prepare()))
+        report = await call.show(lambda words: pages.illustrated(words, prepare(), signed=signed))
     except Refusal as refusal:
         if refusal.cause is not BadLesson.SHARE_OR_PERCENT:
             raise
         return pages.share_or_percent(call.words, str(refusal.details["option"]))
     if not post:
         return report
-    await call.post(replace(report, menu=None, buttons=()))
+    author = call.interaction.user.name if signed else None
+    await call.post(pages.for_the_channel(call.words, report, author))
     return pages.posted(call.words)

@@ -6,12 +6,13 @@ from bot.app.lessons import DiceLesson, Lesson, ScreeningLesson, SimpsonLesson, 
 from bot.present.commands import translated
 from bot.present.lessons import dice, screening, simpson, update
 from bot.present.report import Action, Choice, Report, again, run
-from bot.present.words import Words
+from bot.present.words import Words, dotted
 
 
-def worded(_: Words, lesson: Lesson) -> Report:
-    """All but the chart."""
-    post = Choice(_("Post to channel"), Action(None, {"post": True}))  # leaves the private lesson in place
+def worded(_: Words, lesson: Lesson, *, signed: bool = False) -> Report:
+    """All but the chart. A `signed` lesson is posted with its author's name."""
+    label = _("Post to channel, with my name") if signed else _("Post to channel")
+    post = Choice(label, Action(None, {"post": True}))  # leaves the private lesson in place
     match lesson:
         case ScreeningLesson():
             post = replace(post, action=run("retest", packed=lesson.packed(), post=True))
@@ -25,10 +26,15 @@ def worded(_: Words, lesson: Lesson) -> Report:
             return replace(simpson.report(_, lesson), buttons=(simpson.other_preset_button(_, lesson), post))
 
 
-def illustrated(_: Words, lesson: Lesson) -> Report:
+def illustrated(_: Words, lesson: Lesson, *, signed: bool = False) -> Report:
     from bot.present.lessons.pictures import chart  # matplotlib is slow to import
 
-    return replace(worded(_, lesson), chart=chart(_, lesson))
+    return replace(worded(_, lesson, signed=signed), chart=chart(_, lesson))
+
+
+def for_the_channel(_: Words, report: Report, author: str | None) -> Report:
+    credit = _("Shared by {name}", name=author) if author else ""
+    return replace(report, footer=dotted([report.footer, credit]), menu=None, buttons=())
 
 
 def posted(_: Words) -> Report:

@@ -50,6 +50,7 @@ WORDING: dict[Cause, str] = {
     BadBoard.CANNOT_POST: N_(
         "I can't post here. I need View Channel, Send Messages, Embed Links and Attach Files."
     ),
+    BadBoard.MAY_NOT_POST: N_("You can't send messages here, so I can't post for you either."),
     Busy.FLOODING: N_("That's a lot at once, so this one was left out. Try again in {seconds} seconds."),
     Busy.STOPPING: N_("The bot is restarting, so nothing was saved. Try again in a minute."),
     Busy.EXPIRED: N_("That button has expired. Please run the command again."),
