@@ -12,7 +12,7 @@ from sqlite_utils import Database, Migrations
 
 from engine.refusal import Cause, Refusal
 
-MOST_OPEN = 128  # each takes three file descriptors
+MOST_OPEN = 256  # more than one server's exams, all of which /me reads. Each takes three file descriptors
 
 
 class StoreFault(Cause):

@@ -90,7 +90,7 @@ class Bot(Client):
 
     async def on_ready(self) -> None:
         self.services.touched.update(await self._tidy())
-        await asyncio.to_thread(plot.set_up)
+        await asyncio.to_thread(plot.warm_up)
         log.info("Ready in %d servers", len(self.guilds))
         if not self.tidy_regularly.is_running():
             self.tidy_regularly.start()

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import signal
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
@@ -16,7 +17,8 @@ from bot.chat.logs import start_logging
 from engine.refusal import Refusal
 from storage.store import Store
 
-MOST_CONNECTIONS = 500  # with the open databases, within the usual limit of 1,024 files
+MOST_CONNECTIONS = 500
+MOST_FILES = 2048  # room for those connections and the open databases
 TOKEN_WAS_RESET = 4004  # the gateway's close code
 PERMISSIONS = discord.Permissions(view_channel=True, send_messages=True, embed_links=True, attach_files=True)
 
@@ -26,6 +28,7 @@ discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # no voic
 def run(token: str, store: Store, on_login: Callable[[str], None]) -> None:
     """`on_login` is given the invite link."""
     start_logging()
+    _allow_enough_files()
     with store:
         asyncio.run(_serve(token, store, on_login))
 
@@ -57,6 +60,16 @@ async def _serve(token: str, store: Store, on_login: Callable[[str], None]) -> N
                 if error.code != TOKEN_WAS_RESET:
                     raise
                 raise Refusal(BadSetup.TOKEN_REJECTED) from error
+
+
+def _allow_enough_files() -> None:
+    """The usual soft limits, 256 on macOS and 1,024 on Linux, are too low for a burst."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < MOST_FILES:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (min(MOST_FILES, hard), hard))
 
 
 @contextmanager

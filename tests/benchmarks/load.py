@@ -127,7 +127,11 @@ async def file():
                 while not step.replies:
                     beside.append((await discord.ask(next(others))).replied)
                 print(f"{name} {step.replied:.2f} s")
-                step = discord.press(step.ticket("Import")) if name == "preview" else None
+                step = (
+                    discord.press(step.tickets["Import: this is the whole class"])
+                    if name == "preview"
+                    else None
+                )
         for name, times in (("alone", alone), ("beside the file", beside)):
             print(f"{name}: median {1000 * median(times):.0f} ms, longest {1000 * max(times):.0f} ms")
 

@@ -14,6 +14,8 @@ from storage.vault import Vault
 from tests.loopback.process import SECRET
 from tests.loopback.server import APPLICATION, server_id
 
+FIRST_MEMBER = 10**6
+
 
 def simulated_scores(count, seed):
     return [f"{score:.1f}" for score in np.random.default_rng(seed).beta(4.5, 2.5, count) * 99 + 1]
@@ -26,7 +28,7 @@ def data_folder():
 
 
 def seed(data, servers=(0,), names="Maths", scores=0, size=400):
-    """Each exam gets the same number of scores, from members numbered a million and up."""
+    """Each exam gets the same number of scores, from the same members."""
     now = datetime.now(UTC)
     with Store(data, Vault(SECRET)) as store:
         for number in servers:
@@ -34,4 +36,4 @@ def seed(data, servers=(0,), names="Maths", scores=0, size=400):
             privacy.note_membership(server, int(APPLICATION))
             for exam in exams.create(Visit(server, 0, now), names, exams.Changes(size=size)):
                 for member, score in enumerate(simulated_scores(scores, [number, exam.number])):
-                    submitting.submit(Visit(server, 10**15 + 10**6 + member, now), score, exam.id)
+                    submitting.submit(Visit(server, 10**15 + FIRST_MEMBER + member, now), score, exam.id)

@@ -24,8 +24,7 @@ def hex_colour(colour: tuple[int, int, int]) -> str:
 
 
 @cache
-def set_up() -> None:
-    """Slow, so a bot calls it before anyone is waiting."""
+def _set_up() -> None:
     import matplotlib
     from matplotlib import font_manager
 
@@ -53,7 +52,7 @@ def set_up() -> None:
 def figure(height: int = HEIGHT) -> Iterator["Figure"]:
     """Draw, and call `finished`, inside the block. Margins are set by hand: automatic ones draw twice."""
     with _one_at_a_time:
-        set_up()
+        _set_up()
         from matplotlib.figure import Figure
 
         yield Figure(figsize=(WIDTH / DPI, height / DPI), dpi=DPI)
@@ -66,3 +65,10 @@ def finished(drawn: "Figure", description: str) -> Chart:
     buffer = BytesIO()
     Image.frombytes("RGBA", size, pixels).convert("RGB").save(buffer, "png", compress_level=2)
     return Chart(buffer.getvalue(), description)
+
+
+def warm_up() -> None:
+    """The first chart is slow, so a bot draws one before anyone is waiting."""
+    with figure() as drawn:
+        drawn.add_subplot()
+        finished(drawn, "")
