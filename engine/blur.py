@@ -52,9 +52,9 @@ def _slope(score: float, top: float, around: float, readings: Sequence[Reading],
     max_score, earlier = known.paper.max_score, known.poll.slips
     guides = [*earlier[:: 1 + len(earlier) // MOST_GUIDES], *(r for r in readings if r.top is not None)]
     scores, tops = np.array(guides).T
-    runs, rises = scores - score, ndtri(top) - ndtri(tops)
+    runs, rises = scores - score, np.asarray(ndtri(top) - ndtri(tops))
     rising = runs * rises > 0
-    weights: Floats = abs(runs) / max_score * np.exp(-0.5 * ((scores - around) / (NEARBY * max_score)) ** 2)
+    weights = abs(runs) / max_score * np.exp(-0.5 * ((scores - around) / (NEARBY * max_score)) ** 2)
     usual = np.array([0.8, 1, 1.25]) / _spread(known, np.array([reading.score for reading in readings]))
     slopes = np.append(rises[rising] / runs[rising], usual)
     weights = np.append(weights[rising], np.full(len(usual), 0.02))

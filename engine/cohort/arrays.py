@@ -74,6 +74,20 @@ def middle_and_range(values: Array, weights: Array) -> Array:
     return np.asarray(values[rows, order.ravel()[at]])
 
 
+def stepped_range(values: Array, weights: Array) -> Array:
+    """`middle_and_range` for values that come in whole steps.
+
+    Rounding both ends outwards would make a 90% range hold nearer 97% of the time, so an end step stays
+    only if half of its chance lies inside (the mid-p rule).
+    """
+    middle, low, high = middle_and_range(values, weights).T[:, :, None]
+    low_stays = ((values < low) + 0.5 * (values == low)) @ weights >= 0.05
+    high_stays = ((values > high) + 0.5 * (values == high)) @ weights >= 0.05
+    low = np.where(low_stays, low[:, 0], np.where(values > low, values, middle).min(axis=1))
+    high = np.where(high_stays, high[:, 0], np.where(values < high, values, middle).max(axis=1))
+    return np.column_stack([middle, low, high])
+
+
 @lru_cache(maxsize=16)
 def fixed_normals(rows: int, columns: int, seed: int) -> Array:
     """The same standard normal numbers every time, in opposite pairs so that they balance."""

@@ -9,14 +9,14 @@ from engine.cohort import classmates, habits, history
 from engine.cohort.arrays import Array, moments, normalised, resample, to_weights
 from engine.cohort.clues import Clues
 from engine.cohort.curve import densities
-from engine.cohort.grid import COARSE, FINE, Grid, Tally
+from engine.cohort.grid import FINE, Grid, Tally
 from engine.cohort.habits import Crowd
 from engine.cohort.history import Outlook
 from engine.cohort.panel import FaceValue, Panel, ScoresOnly
 from engine.cohort.pinning import pin_all, seating_for
 from engine.cohort.posterior import Cohort
 from engine.cohort.rosters import Rosters
-from engine.cohort.sampler import Candidates, draw_posterior, first_candidates, tempered
+from engine.cohort.sampler import Candidates, draw_posterior, start_for, tempered
 from engine.evidence import Evidence, Paper
 from engine.results import Belief
 
@@ -31,6 +31,7 @@ class Weighing:
 
     paper: Paper
     grid: Grid
+    first: Candidates
     tally: Tally
     blur: float
     crowd: Crowd
@@ -51,7 +52,7 @@ class Weighing:
 
     @cached_property
     def first_fit(self) -> Array:
-        return self.log_fit(first_candidates(self.grid))
+        return self.log_fit(self.first)
 
     def panel(self, seen: Array) -> Panel:
         weights = np.full(len(seen), 1 / len(seen))
@@ -71,7 +72,7 @@ class Weighing:
 
     def _aside(self) -> tuple[Candidates, Panel, Array]:
         """A quick posterior from the first candidates alone, and each one's class filled in."""
-        grid, first = self.grid, first_candidates(self.grid)
+        grid, first = self.grid, self.first
         chosen = first.pick(resample(tempered(self.first_fit, ASIDE_ENOUGH), ASIDE_VERSIONS, first.mean))
         guess, false = self.crowd.habits(chosen.habits), habits.jokes(grid, self.paper)
         filled = classmates.fill_in(chosen, guess, self.tally, false, grid)
@@ -80,15 +81,16 @@ class Weighing:
 
 def fit(evidence: Evidence) -> Cohort:
     paper, poll = evidence.paper, evidence.poll
-    grid, scores, clues = Grid.of(paper, COARSE), np.sort(poll.scores), Clues.of(evidence)
-    first, exams = first_candidates(grid), history.usable(evidence.history)
+    scores, clues, exams = np.sort(poll.scores), Clues.of(evidence), history.usable(evidence.history)
 
     # 1. The prior.
+    start = start_for(paper)
+    grid, first = start.grid, start.candidates
     crowd = history.learn_habits(Crowd.of(evidence), exams)
     outlook = Outlook.of(evidence, exams, first)
 
     # 2. Weigh candidates by the scores, facts and slips.
-    weighing = Weighing(paper, grid, grid.tally(scores, poll.blur), poll.blur, crowd, outlook)
+    weighing = Weighing(paper, grid, first, grid.tally(scores, poll.blur), poll.blur, crowd, outlook)
 
     def clues_fit(candidates: Candidates) -> Array:
         return clues.log_likelihood(candidates, crowd.habits(candidates.habits).size, grid)
@@ -96,7 +98,7 @@ def fit(evidence: Evidence) -> Cohort:
     def whole_fit(candidates: Candidates) -> Array:
         return np.asarray(weighing.log_fit(candidates) + clues_fit(candidates))
 
-    points = draw_posterior(grid, weighing.first_fit + clues_fit(first), whole_fit, VERSIONS)
+    points = draw_posterior(start, weighing.first_fit + clues_fit(first), whole_fit, VERSIONS)
     chosen = Candidates.at(points, grid)
     honest, seen = weighing.seen(chosen)
     panel = weighing.panel(seen)

@@ -15,7 +15,7 @@ from engine.cohort.grid import Grid, Tally
 from engine.evidence import Evidence, FactKind, Paper
 
 # Assumptions, not measurements. Each is a normal prior's mean and standard deviation.
-EAGERNESS = (0.66, 0.45)
+EAGERNESS = (0.68, 0.52)
 FAKE_LOG_ODDS = (-2.7, 1.0)
 JOKES_AT_FULL_MARKS, JOKES_AT_ZERO = 0.42, 0.16  # the other jokes may be any score
 UNKNOWN_SIZE = (20, 500)  # a class of unknown size has between this many who haven't submitted, or so

@@ -8,9 +8,8 @@ import numpy as np
 
 from engine.cohort import habits, shapes
 from engine.cohort.arrays import Array, moments, resample, sigmoid, to_weights
-from engine.cohort.grid import COARSE, Grid
 from engine.cohort.habits import Crowd, Habits
-from engine.cohort.sampler import Candidates, first_candidates
+from engine.cohort.sampler import Candidates, start_for
 from engine.evidence import Evidence, FactKind, PastExam, fact_value
 
 MOST_EXAMS = 6
@@ -48,8 +47,8 @@ def learn_habits(crowd: Crowd, exams: list[PastExam]) -> Crowd:
 @lru_cache(maxsize=256)
 def _habits_fit(exam: PastExam) -> Array:
     """log P(its scores | eagerness, fakes), averaged over shapes that have its official mean and sd."""
-    grid, count = Grid.of(exam.paper, COARSE), len(exam.poll.scores)
-    first = first_candidates(Grid(1.0, 0.01, COARSE))  # only the shapes are needed, so any grid will do
+    grid, _, first, _ = start_for(exam.paper)
+    count = len(exam.poll.scores)
     mean, sd = _official(exam)
     nearness = _log_normal(first.mean, mean, 0.03)
     if sd:

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from engine.cohort.arrays import Array, middle_and_range, moments, resample
+from engine.cohort.arrays import Array, middle_and_range, moments, resample, stepped_range
 from engine.cohort.clues import Clues, Pins
 from engine.cohort.curve import densities, summarise
 from engine.cohort.panel import FaceValue, Panel, ScoresOnly
@@ -140,7 +140,7 @@ class Cohort:
         if scale.is_absolute:
             return absolute_cuts(scale)
         lowest, weights = self._lowest_scores, self.panel.weights
-        ranges = middle_and_range(lowest, weights)
+        ranges = stepped_range(lowest, weights)
         # A grade is empty if, in the middle version, it starts no lower than the grade above.
         taken = ranges[:, 0] < np.append(np.inf, ranges[:-1, 0])
         ranges = ranges.clip(max=lowest.max(where=np.isfinite(lowest), initial=0)).round(6)

@@ -5,20 +5,20 @@ weights allow for where each came from (adaptive multiple importance sampling).
 """
 
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from engine.cohort import shapes
 from engine.cohort.arrays import Array, effective_count, fixed_normals, resample, to_weights
-from engine.cohort.grid import Grid
-from engine.cohort.habits import HABITS_SIZE, cell_ranks
-from engine.cohort.kinds import KINDS
-from engine.cohort.shapes import SHAPE_SIZE, Mixture
+from engine.cohort.grid import COARSE, Grid
+from engine.cohort.habits import cell_ranks
+from engine.cohort.prior import SIZE, SMALL_CLASS, Mixture, prior_for
+from engine.cohort.shapes import SHAPE_SIZE
+from engine.evidence import Paper
 
 FIRST_DRAWS, MORE_DRAWS, MOST_ROUNDS = 2048, 512, 4
-SIZE = SHAPE_SIZE + HABITS_SIZE
 ENOUGH = 150  # effective candidates; with fewer, more are drawn
 GUIDES = 40  # new draws are placed by at least this many effective candidates
 WIDENING = 1.25  # and with this many times their variance, so as not to miss the posterior's edges
@@ -48,31 +48,35 @@ class Candidates(NamedTuple):
         return self.points[:, SHAPE_SIZE:]
 
 
-@cache
-def prior() -> Mixture:
-    of_shapes = Mixture.of_kinds(list(KINDS.values()))
-    covariances = np.tile(np.eye(SIZE), (len(of_shapes.shares), 1, 1))
-    covariances[:, :SHAPE_SIZE, :SHAPE_SIZE] = of_shapes.covariances
-    return Mixture(of_shapes.shares, np.pad(of_shapes.means, ((0, 0), (0, HABITS_SIZE))), covariances)
+class Start(NamedTuple):
+    """The prior for one sort of paper, and the first candidates drawn from it."""
+
+    grid: Grid
+    prior: Mixture
+    candidates: Candidates
+    log_prior: Array
 
 
-@lru_cache(maxsize=8)
-def first_candidates(grid: Grid) -> Candidates:
-    return Candidates.at(prior().draw(fixed_normals(FIRST_DRAWS, SIZE, seed=0)), grid)
+def start_for(paper: Paper) -> Start:
+    return _start(Grid.of(paper, COARSE), paper.size < SMALL_CLASS if paper.size else None)
 
 
-@cache
-def _first_log_prior() -> Array:
-    return prior().log_density(prior().draw(fixed_normals(FIRST_DRAWS, SIZE, seed=0)))
+@lru_cache(maxsize=16)  # under 1 MB each
+def _start(grid: Grid, small_class: bool | None) -> Start:
+    prior = prior_for(grid.ceiling / grid.step, small_class)
+    points = prior.draw(fixed_normals(FIRST_DRAWS, SIZE, seed=0))
+    return Start(grid, prior, Candidates.at(points, grid), prior.log_density(points))
 
 
-def draw_posterior(grid: Grid, first_fit: Array, log_fit: Callable[[Candidates], Array], count: int) -> Array:
+def draw_posterior(
+    start: Start, first_fit: Array, log_fit: Callable[[Candidates], Array], count: int
+) -> Array:
     """`count` equally likely points of the posterior.
 
-    `log_fit` is the log of whatever multiplies the prior, and `first_fit` its value at `first_candidates`.
+    `log_fit` is the log of whatever multiplies the prior, and `first_fit` its value at the first candidates.
     """
-    first = first_candidates(grid)
-    points, means, fits, log_prior = first.points, first.mean, first_fit, _first_log_prior()
+    grid, prior, first, log_prior = start
+    points, means, fits = first.points, first.mean, first_fit
     log_weights = fits
     proposals: list[Mixture] = []
     while effective_count(to_weights(log_weights)) < ENOUGH and len(proposals) < MOST_ROUNDS:
@@ -83,7 +87,7 @@ def draw_posterior(grid: Grid, first_fit: Array, log_fit: Callable[[Candidates],
         kept = log_weights > log_weights.max() - 12
         points, means = np.vstack([points[kept], more.points]), np.append(means[kept], more.mean)
         fits = np.append(fits[kept], log_fit(more))
-        log_prior = np.append(log_prior[kept], prior().log_density(more.points))
+        log_prior = np.append(log_prior[kept], prior.log_density(more.points))
         over_prior = sum(np.exp(each.log_density(points) - log_prior, dtype=float) for each in proposals)
         log_weights = fits - np.log(FIRST_DRAWS + MORE_DRAWS * over_prior)
     return np.asarray(points[resample(to_weights(log_weights), count, means)])

@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.blur import BLUR, blur
+from engine.cohort.arrays import stepped_range
 from engine.evidence import Evidence, Fact, FactKind, Paper, PastExam, Poll, Rank, Reading, Slip
 from engine.inference import infer
 
@@ -48,9 +49,10 @@ def answer(case):
     # The script asks for the k-th best score, whatever grade a tie there would get.
     shares, size = np.array(case["shares"]), case["class_size"]
     above = (np.maximum(1, np.floor(shares * size + 0.5)) - 0.5) / size if size else shares
-    cuts = np.quantile(posterior.quantiles(1 - above), [0.05, 0.5, 0.95], axis=0, method="inverted_cdf")
+    versions = posterior.quantiles(1 - above)
+    cuts = stepped_range(versions.T, np.full(len(versions), 1 / len(versions)))
     tops = {score: posterior.standing(score).top_percent for score in set(case["scores"])}
     return {
-        "cuts": cuts.T.tolist(),
+        "cuts": cuts[:, [1, 0, 2]].tolist(),
         "top_percent": [[top.low, top.estimate, top.high] for top in map(tops.get, case["scores"])],
     }

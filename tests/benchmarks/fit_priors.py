@@ -13,15 +13,19 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.cohort import habits, shapes
+from engine.cohort import habits, prior, shapes
 from engine.cohort.arrays import to_weights
 from engine.cohort.grid import COARSE, Grid
 from engine.evidence import Paper
 
 OUTPUT = Path(shapes.__file__).with_name("kinds.py")
-DRAWS, ROUNDS, MOST_COHORTS = 20_000, 14, 110
+DRAWS, ROUNDS, MOST_COHORTS = 30_000, 24, 110
 POOLING = 4  # a source's covariance leans on that of all sources, as if by this many cohorts
-HEADER = '''"""Each kind of exam's mean shape and covariance. Written by tests/benchmarks/fit_priors.py."""
+HEADER = '''"""The fitted prior, written by tests/benchmarks/fit_priors.py.
+
+For each kind of exam: its papers (the mean and sd of the log of their number of steps, and the share of small
+classes), its mean shape, and the covariance of its shapes.
+"""
 
 # fmt: off
 KINDS = {
@@ -45,9 +49,9 @@ def read_source(path):
 def refit(cohorts, mean, covariance, rng):
     """One round of EM: the mean and covariance of the cohorts' posteriors, pooled."""
     # Drawing wider than the current fit lets a source move away from where it started.
-    prior, wide = (shapes.Mixture(np.ones(1), mean[None], scale * covariance[None]) for scale in (1, 1.4))
+    usual, wide = (prior.Mixture(np.ones(1), mean[None], scale * covariance[None]) for scale in (1, 1.4))
     draws = wide.draw(rng.standard_normal((DRAWS, shapes.SHAPE_SIZE)))
-    log_prior = prior.log_density(draws) - wide.log_density(draws)
+    log_prior = usual.log_density(draws) - wide.log_density(draws)
     seen = {
         grid: habits.seen_honestly(np.diff(shapes.shares_below(shapes.curves(draws), grid)), 1, grid)
         for grid in {grid for grid, _ in cohorts}
@@ -70,17 +74,26 @@ def fit(sources):
     return kinds
 
 
-def as_source_code(kinds):
+def papers(cohorts):
+    """The mean and sd of the log of a source's number of steps, and its share of small classes."""
+    log_steps = np.log([grid.ceiling / grid.step for grid, _ in cohorts]).clip(max=np.log(prior.MOST_STEPS))
+    small = np.mean([tally.counts.sum() < prior.SMALL_CLASS for _, tally in cohorts])
+    return log_steps.mean(), log_steps.std(), small
+
+
+def as_source_code(kinds, sources):
     def row(numbers):
         return "(" + ", ".join(f"{number:7.4f}" for number in numbers) + "),"
 
     lines = []
     for name, (mean, covariance) in kinds.items():
         lines += [
-            f'    "{name}": ({row(mean)} (',
-            *(f"        {row(part)}" for part in covariance),
-            "    )),",
+            f'    "{name}": (',
+            f"        {row(papers(sources[name]))}",
+            f"        {row(mean)}",
+            "        (",
         ]
+        lines += [*(f"            {row(part)}" for part in covariance), "        ),", "    ),"]
     return HEADER + "\n".join(lines) + "\n}\n"
 
 
@@ -88,4 +101,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path)
     paths = sorted(parser.parse_args().folder.glob("*.csv"))
-    OUTPUT.write_text(as_source_code(fit({path.stem: read_source(path) for path in paths})), encoding="utf-8")
+    sources = {path.stem: read_source(path) for path in paths}
+    OUTPUT.write_text(as_source_code(fit(sources), sources), encoding="utf-8")
