@@ -46,6 +46,13 @@ def test_missing_weight_is_pointed_out(need):
     )
 
 
+def test_a_fail_is_never_called_safe(need):
+    for have, grade in (("20:80", ""), ("20:80", "--grade F"), ("70:80", "--grade F")):
+        text = need(f"--have {have} --left 100:20 --scale A>=90,B>=60,F {grade}")
+        assert "safe" not in text
+        assert ("heading for F. The next one starts fresh." in text) == (have == "20:80")
+
+
 def test_a_curve_gives_both_scores_and_a_chart(need, tmp_path):
     answer = need(f"{CURVE} --grade 2등급 --json --chart {tmp_path / 'need.png'}")
     second = answer["needs"][1]

@@ -62,11 +62,11 @@ def parts_section(_: Words, plan: Plan) -> Section:
 def _need_lines(_: Words, plan: Plan) -> list[str]:
     if not plan.left:
         return []
-    aim, within_reach = plan.aim, plan.having(Verdict.WITHIN_REACH)
+    # The last grade takes nothing, so whoever asks for it is shown them all.
+    aim, within_reach = None if plan.aim is plan.needs[-1] else plan.aim, plan.having(Verdict.WITHIN_REACH)
     safe, beyond = plan.having(Verdict.SAFE)[:1], plan.having(Verdict.OUT_OF_REACH)[-1:]
     before: list[Need]
     if aim is None:
-        # That the last grade is safe is no news, unless there is no other.
         is_news = not within_reach or safe[0] is not plan.needs[-1]
         before, shown, after = [], within_reach, [*(safe if is_news else []), *beyond]
     elif aim.verdict is Verdict.WITHIN_REACH:
@@ -102,7 +102,12 @@ def _score_line(_: Words, need: Need) -> str:
 def _settled_line(_: Words, plan: Plan, need: Need, *, is_aim: bool) -> str:
     grade, odds = capital_grade_name(_, need.grade), need.chances
     if need.verdict is Verdict.SAFE:
-        if odds is None or need is plan.needs[-1]:
+        if need is plan.needs[-1]:  # it may be a fail, which nobody would call safe
+            return _(
+                "A hard semester, heading for {grade}. The next one starts fresh.",
+                grade=grade_name(_, need.grade),
+            )
+        if odds is None:
             return _("**{grade} is already safe**, whatever you score.", grade=grade)
         return _("**{grade} is already safe**: {chance} even with a 0.", grade=grade, chance=chance(odds[0]))
     if not is_aim:
