@@ -15,9 +15,9 @@ from engine.textbook import USUAL_MEAN, normal_density
 # which keeps it between 0 and full marks; near the middle, 0.1 is about 4 points in 100.
 USUAL_EXAM = (USUAL_MEAN, 0.32)
 USUAL_COURSEWORK = (0.85, 0.35)  # an assumption, not a measurement
-DOUBT_OF_NEXT_EXAM = 0.23  # how far its mean strays from that of the class's other exam
+DOUBT_OF_NEXT_EXAM = 0.19  # how far its mean strays from that of the class's other exam
 DOUBT_OF_GIVEN_MEAN = 0.08
-USUAL_SPREAD, DOUBT_OF_SPREAD = 0.45, 0.2  # the doubt is of its logarithm
+USUAL_SPREAD, DOUBT_OF_SPREAD = 0.45, 0.3  # the doubt is of its logarithm
 # Much the same people submit to each poll, so two polls tend to err in the same direction.
 SHARED_ERROR = 0.5
 EDGE = 1e-3

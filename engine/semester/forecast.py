@@ -20,8 +20,8 @@ from engine.semester.classes import Part, classes, columns_at
 from engine.semester.draws import WORLDS, generator, mixed, normals, summary
 from engine.semester.totals import Grading, exact
 
-# Between any two parts, as Fisher's z: 0.72, and from 0.45 to 0.87 nine times in ten.
-CORRELATION = Belief(0.91, 0.26)
+# Between any two parts, as Fisher's z: 0.76, and from 0.4 to 0.92 nine times in ten.
+CORRELATION = Belief(1.0, 0.35)
 MOST_SIMULATED = 160  # a larger class, or one of unknown size, is scaled to this many
 ROUNDS_UP = 0.005  # a total this far below a threshold is rounded up to it
 HAIR = 1e-7
@@ -101,10 +101,16 @@ def _own_places_and_totals(
     places, totals = [], np.full((WORLDS, 1), float(earned(parts)))
     for index, (part, shares) in enumerate(zip(parts, everyone, strict=True)):
         level = known[index] if index in known else ndtr(mixed(ability, normals(f"own form {index}"), rho))
-        places.append(np.minimum(level * size, size - 1).astype(np.intp))
         if index not in known:
-            totals += part.weight * np.take_along_axis(shares, places[-1], axis=1)
+            totals += part.weight * np.take_along_axis(shares, _place(level, size), axis=1)
+            # A strong student's good score to come doesn't keep a classmate from scoring as well.
+            level = ndtr(normals(f"any place {index}"))
+        places.append(_place(level, size))
     return places, totals
+
+
+def _place(level: Floats, size: int) -> Places:
+    return np.asarray(np.minimum(level * size, size - 1), dtype=np.intp)
 
 
 def _level(shares: Floats, own: float) -> Floats:

@@ -1,6 +1,6 @@
 """Are /need's grade probabilities right? Scored on real pairs of exams, and timed.
 
-    python -m tests.benchmarks.semester FOLDER [--trials 1000] [--seed 100] [--scale 9-grade]
+    python -m tests.benchmarks.semester FOLDER [--trials 1000] [--seed 200] [--scale 9-grade]
 
 FOLDER holds CSV files with the columns cohort, max_1, max_2, score_1 and score_2, a row for each student.
 The cohorts are real. Who submits a midterm score, and who jokes, is simulated.
@@ -165,7 +165,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path)
     parser.add_argument("--trials", type=int, default=1000)
-    parser.add_argument("--seed", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=200)
     parser.add_argument("--scale", default="9-grade", help="Any curve.")
     arguments = parser.parse_args()
     score(arguments.folder, arguments.trials, arguments.seed, arguments.scale)

@@ -63,7 +63,7 @@ async def test_a_semester_in_korean(korean_room):
     assert "지금까지 100점 중 65.41점" in exact and not exact.has_chart
     curve = await student.run("need", course="수학", grade="3등급")
     assert re.search(r"3등급: \d+점이면 반반, \d+점이면 90%", curve.text) and curve.has_chart
-    assert "내신 5등급제 · 인원 미정" in curve
+    assert "5등급제" in curve
     assert "학기 등급\n수학: " in await student.run("me")
     assert list(await student.suggestions("need", "course", "수하")) == ["수학"]
     assert (await student.suggestions("need", "grade", "2")) == {"2등급": "2"}

@@ -134,7 +134,9 @@ def test_an_official_rank_is_used_while_lookups_last(visit, maths):
         visit(), maths.id, read_scores("\n".join(map(str, ["score", *range(100, 0, -1)])).encode(), 100)
     )
     assert plan(visit()).pieces[0].part.top == 0.185
-    for score in ("70", "71", "72"):
+    submitting.submit(visit(), "82.5", correction=True)
+    assert plan(visit()).pieces[0].part.top is None  # nobody on the list has it
+    for score in ("70", "71"):
         submitting.submit(visit(), score, correction=True)
     assert plan(visit()).pieces[0].part.top is None
 
@@ -169,11 +171,11 @@ def test_scores_follow_an_edited_maximum(visit):
     courses.create(visit(), "수학", Changes(PARTS, scale="성취도"))
     submitting.submit(visit(), "45")
     plan(visit(), marks="수행 30")
-    exams.edit(visit(), "", None, exams.Changes(max=50))
-    assert plan(visit()).earned == 27 + 30
+    exams.edit(visit(), "", None, exams.Changes(max=150))
+    assert plan(visit()).earned == 9 + 30
     exams.edit(visit(), "", None, exams.Changes(max=40))
     courses.edit(visit(), "", None, Changes("중간 30, 기말 30, 수행 /20 40"))
-    assert [piece.too_high for piece in plan(visit()).pieces] == [True, False, True]
+    assert [piece.outdated for piece in plan(visit()).pieces] == [True, False, True]
 
 
 def test_a_bare_mark_that_could_be_out_of_the_weight_is_asked_about(visit):

@@ -62,7 +62,7 @@ def pieces_and_size(visit: Visit, linked: Linked, owns: list[Own]) -> tuple[list
             part,
             mark=Typed(mark.points, mark.out_of) if mark else None,
             unreadable=own.row is None,
-            too_high=bool(given) and share is None,
+            outdated=bool(given) and share is None,
         )
         if link.exam and own.row:
             try:
@@ -87,7 +87,8 @@ def _with_class(visit: Visit, exam: Exam, row: Row, piece: Piece) -> tuple[Piece
     evidence, posterior = class_posterior(visit.server, exam)
     count, rank = len(evidence.poll.scores), row.entry.rank if row.entry else None
     if row.entry and isinstance(posterior, Official):
-        rank = posterior.exact.rank(row.entry.score) if row.lookups <= MOST_LOOKUPS else rank
+        if row.lookups <= MOST_LOOKUPS:
+            rank = posterior.exact.rank(row.entry.score) if posterior.exact.has(row.entry.score) else None
     elif row.entry and not row.lingers:
         posterior = posterior.including(row.entry.reading, instead_of=row.blurred)
         count += row.blurred is None

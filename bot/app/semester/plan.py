@@ -36,7 +36,7 @@ class Piece:
     count: int = 0  # the scores behind its posterior
     mark: Typed | None = None  # as the student gave it, where it stands in for a submission
     unreadable: bool = False  # its exam's file
-    too_high: bool = False  # the student's score is above a maximum that was lowered, so it is left out
+    outdated: bool = False  # the student's score is left out, since the maximum was lowered after it
 
     @property
     def score(self) -> Typed | None:

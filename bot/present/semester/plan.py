@@ -147,8 +147,8 @@ def _part_line(_: Words, piece: Piece, *, on_curve: bool) -> str:
         own = (
             f"{number(score.points)}/{number(score.out_of or part.max_score)} → {bold(number(piece.earned))}"
         )
-    elif piece.too_high:
-        own = _("your score is above the new maximum, so please give it again")
+    elif piece.outdated:
+        own = _("the maximum has changed, so please give your score again")
     else:
         own = _("no score yet")
     count = _.plural("from {count} score", "from {count} scores", piece.count)
