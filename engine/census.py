@@ -1,7 +1,7 @@
 """With everyone's score known there is nothing to estimate, only rules to apply."""
 
-from bisect import bisect_left, bisect_right, insort
-from dataclasses import dataclass, replace
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
@@ -20,7 +20,7 @@ from engine.results import (
     Standing,
     Update,
     absolute_cuts,
-    ranked_standing,
+    certain_grade,
 )
 from engine.textbook import normal_density
 
@@ -33,11 +33,7 @@ class Census:
     scores: tuple[float, ...]  # everyone's, sorted
 
     def including(self, own: Reading, instead_of: Reading | None = None) -> Self:
-        scores = list(self.scores)
-        if instead_of is not None:
-            scores.remove(instead_of.score)
-        insort(scores, own.score)
-        return replace(self, scores=tuple(scores))
+        return self  # everyone is counted already
 
     @cached_property
     def estimate(self) -> Estimate:
@@ -61,7 +57,13 @@ class Census:
     def standing(self, score: float) -> Standing:
         at_or_below = bisect_left(self.scores, score) + bisect_right(self.scores, score)
         top = Range.exactly(100 - 50 * at_or_below / len(self.scores))
-        return replace(ranked_standing(self.paper.scale, score, self.rank(score)), top_percent=top)
+        return Standing(score, top, Range.exactly(self.rank(score).place), self.grades(score))
+
+    def grades(self, score: float) -> dict[str, float]:
+        """Read off the cuts, so that it agrees with them for a score that nobody has too."""
+        cuts = self.estimate.cuts
+        reached = (grade for grade, cut in enumerate(cuts) if cut.score and score >= cut.score.estimate)
+        return certain_grade(self.paper.scale, next(reached, len(cuts)))
 
     def quantiles(self, levels: Floats) -> Floats:
         return np.quantile(self.scores, levels, method="inverted_cdf")[None]

@@ -6,7 +6,7 @@ from typing import Self
 
 from engine.census import Census
 from engine.evidence import Reading
-from engine.results import Estimate, Floats, Posterior, Standing, certain_grade
+from engine.results import Estimate, Floats, Posterior, Standing
 
 
 @dataclass(frozen=True)
@@ -20,11 +20,8 @@ class Official:
         return replace(self.exact.estimate, curve=replace(curve, low=curve.density, high=curve.density))
 
     def standing(self, score: float) -> Standing:
-        """The grade is read off the cuts, which everyone sees, so it tells nothing more."""
-        cuts = self.estimate.cuts
-        reached = (grade for grade, cut in enumerate(cuts) if cut.score and score >= cut.score.estimate)
-        grades = certain_grade(self.exact.paper.scale, next(reached, len(cuts)))
-        return replace(self.smooth.standing(score), grades=grades, face_value_top=None)
+        """The grade comes from the cuts, which everyone sees, so it tells nothing more."""
+        return replace(self.smooth.standing(score), grades=self.exact.grades(score), face_value_top=None)
 
     def including(self, own: Reading, instead_of: Reading | None = None) -> Self:
         return self  # everyone is on the list already

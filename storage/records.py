@@ -51,10 +51,13 @@ class Entry:
     score: float
     rank: Rank | None = None
     is_share: bool = False  # typed as 41/50 or 82%, so it follows a corrected maximum
+    size_assumed: bool = False  # the rank came without a class size, so it follows a corrected one
+    rank_withheld: bool = False  # from snapshots, since it once entered one under a wrong class size
+    on_hold: bool = False  # the maximum was lowered after it was given
 
     @property
     def reading(self) -> Reading:
-        return Reading(self.score, self.rank.top if self.rank else None)
+        return Reading(self.score, self.rank.top if self.rank and not self.rank_withheld else None)
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,11 @@ class Row:
     snapshots: int = 0  # how many it has counted towards
     lingers: bool = False  # a withdrawn value of this member's is still in the snapshot
     lookups: int = 0  # scores given while there was an official list
+
+    @property
+    def live(self) -> Entry | None:
+        """The entry, unless it is on hold."""
+        return self.entry if self.entry and not self.entry.on_hold else None
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from bot.app import snapshots, viewing
+from bot.app import viewing
 from bot.app.estimates import own_outlook
 from bot.app.outlook import Outlook
 from bot.app.paging import PAGE_SIZE, Page, page_of
@@ -42,7 +42,7 @@ def _outlooks(visit: Visit, exams: Iterable[Held]) -> dict[str, Outlook]:
     return {
         held.exam.id: own_outlook(visit.server, held.exam, held.row)
         for held in exams
-        if held.row and held.row.entry and snapshots.fits(held.row.entry, held.exam.paper)
+        if held.row and held.row.live
     }
 
 

@@ -1,9 +1,11 @@
 """Which exam is meant. Where that isn't certain, the member is asked."""
 
+import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 from enum import auto
+from itertools import combinations
 
 from bot.app.typed import tidy
 from bot.app.visit import Visit
@@ -16,6 +18,7 @@ DEFAULT_FOR = timedelta(hours=24)  # how long an exam that a submission opened i
 class NoChoice(Cause):
     NO_EXAMS = auto()
     NO_SUCH_EXAM = auto()
+    GONE = auto()
     WHICH_EXAM = auto()
 
 
@@ -24,10 +27,21 @@ def search_form(text: str) -> str:
     return unicodedata.normalize("NFKD", tidy(text)).casefold().replace(" ", "")
 
 
+def _spellings(exam: Exam) -> list[str]:
+    return [exam.name] if exam.name else [f"exam {exam.number}", f"시험 {exam.number}"]
+
+
 def _names(exam: Exam) -> list[str]:
-    return list(
-        map(search_form, [exam.name] if exam.name else [f"exam {exam.number}", f"시험 {exam.number}"])
-    )
+    return list(map(search_form, _spellings(exam)))
+
+
+def _has_words(exam: Exam, wanted: str) -> bool:
+    """Whole words only: 국어 is no part of 중국어, nor Maths I of Maths II."""
+    for words in map(str.split, _spellings(exam)):
+        runs = ("".join(words[start:end]) for start, end in combinations(range(len(words) + 1), 2))
+        if wanted in map(search_form, runs):
+            return True
+    return False
 
 
 def suggestions(visit: Visit, text: str) -> list[Exam]:
@@ -43,17 +57,18 @@ def suggestions(visit: Visit, text: str) -> list[Exam]:
 
 
 def named(visit: Visit, text: str) -> Exam:
-    """By id, which autocomplete and buttons send, by name, or by a part of just one name."""
+    """By id, which autocomplete and buttons send, by name, or by words of just one name."""
     if text in visit.server.exams:
         return visit.server.exams[text]
     wanted, similar = search_form(text[:100]), suggestions(visit, text)
-    same = [exam for exam in similar if wanted in _names(exam)]
-    containing = [exam for exam in similar if any(wanted in name for name in _names(exam))]
     if not similar:
-        raise Refusal(NoChoice.NO_SUCH_EXAM, text=text)
-    if not containing:
-        raise ask(similar)
-    return only(same or containing)
+        raise Refusal(
+            NoChoice.GONE if re.fullmatch("[0-9a-f]{10}", text) else NoChoice.NO_SUCH_EXAM, text=text
+        )
+    same = [exam for exam in similar if wanted in _names(exam)]
+    if found := same or [exam for exam in similar if _has_words(exam, wanted)]:
+        return only(found)
+    raise ask(similar)
 
 
 def here(visit: Visit, exams: Sequence[Exam]) -> list[Exam]:
@@ -80,10 +95,13 @@ def choose(visit: Visit, text: str) -> Exam:
     return only(likely if len(likely) == 1 else likely + [exam for exam in exams if exam not in likely])
 
 
-def choose_to_change(visit: Visit, text: str) -> Exam:
-    """For organisers, whose facts and edits are as likely to be about a closed exam."""
+def choose_among(visit: Visit, text: str, applies: Callable[[Exam], bool] = lambda _: True) -> Exam:
+    """For changing something. A channel's own exam is meant even where the change no longer applies to it."""
+    if text:
+        return named(visit, text)
     exams = _newest_first(visit)
-    return named(visit, text) if text else only(here(visit, exams) or exams)
+    exams = here(visit, exams) or exams
+    return only(list(filter(applies, exams)) or exams)
 
 
 def only(exams: Sequence[Exam]) -> Exam:
@@ -94,9 +112,9 @@ def only(exams: Sequence[Exam]) -> Exam:
     return exams[0]
 
 
-def ask(exams: Sequence[Exam], *, new: str | None = None) -> Refusal:
-    """`new` stands for an exam yet to be opened, where that is on offer too."""
-    return Refusal(NoChoice.WHICH_EXAM, exams=tuple(exams), new=new)
+def ask(exams: Sequence[Exam], *, new: str | None = None, closed: Exam | None = None) -> Refusal:
+    """`new` stands for an exam yet to be opened. `closed` is the one that a latecomer probably means."""
+    return Refusal(NoChoice.WHICH_EXAM, exams=tuple(exams), new=new, closed=closed)
 
 
 def _newest_first(visit: Visit) -> list[Exam]:

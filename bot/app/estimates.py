@@ -7,7 +7,7 @@ from functools import lru_cache
 from bot.app import snapshots
 from bot.app.outlook import Outlook, outlook
 from engine.census import Census
-from engine.evidence import Evidence, Fact, FactKind, PastExam, fact_value
+from engine.evidence import Evidence, Fact, FactKind, PastExam, Rank, fact_value
 from engine.inference import infer
 from engine.official import Official
 from engine.refusal import Refusal
@@ -50,17 +50,21 @@ def class_outlook(server: Server, exam: Exam, what_if: float | None = None) -> O
 
 
 def own_outlook(server: Server, exam: Exam, row: Row) -> Outlook:
-    """The shared posterior with the member's own exact score and slip, counted once."""
-    assert row.entry is not None
-    evidence, posterior = class_posterior(server, exam)
-    _remember_cuts(server, exam, posterior)
-    score, rank = row.entry.score, row.entry.rank
-    if isinstance(posterior, Official) and row.lookups <= MOST_LOOKUPS:
-        exact = posterior.exact
-        return replace(outlook(evidence, posterior, score, exact.rank(score)), unlisted=not exact.has(score))
-    if not row.lingers:
-        posterior = posterior.including(row.entry.reading, instead_of=row.blurred)
-    return outlook(evidence, posterior, score, rank)
+    assert row.live is not None
+    evidence, shared = class_posterior(server, exam)
+    _remember_cuts(server, exam, shared)
+    posterior, rank = with_own(shared, row)
+    unlisted = isinstance(shared, Official) and row.lookups <= MOST_LOOKUPS and rank is None
+    return replace(outlook(evidence, posterior, row.live.score, rank), unlisted=unlisted)
+
+
+def with_own(shared: Posterior, row: Row) -> tuple[Posterior, Rank | None]:
+    """The posterior with the member's own exact score and slip, counted once, and any known rank."""
+    if (entry := row.live) is None:
+        return shared, None
+    if isinstance(shared, Official) and row.lookups <= MOST_LOOKUPS:
+        return shared, shared.exact.rank(entry.score) if shared.exact.has(entry.score) else None
+    return shared if row.lingers else shared.including(entry.reading, instead_of=row.blurred), entry.rank
 
 
 def _remember_cuts(server: Server, exam: Exam, posterior: Posterior) -> None:

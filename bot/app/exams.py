@@ -6,6 +6,7 @@ from enum import auto
 from typing import Literal, TypeVar
 
 from bot.app import choosing, snapshots
+from bot.app.corrections import follow_paper, is_lower
 from bot.app.paging import Page, page_of
 from bot.app.papers import check_expectation, make_paper, scale_name, usual_step
 from bot.app.typed import parse_number, visible
@@ -30,6 +31,8 @@ class BadExam(Cause):
     TOO_MANY_AT_ONCE = auto()
     MAX_FROZEN = auto()
     EXTRA_CREDIT_FROZEN = auto()
+    SCALE_FROZEN = auto()
+    FACT_IN_THE_WAY = auto()
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,12 @@ class Changes:
     role: int | None = None
     channel: int | None = None
     clear: Clearable | None = None
+
+
+@dataclass(frozen=True)
+class Edited:
+    exam: Exam
+    lowered: bool  # the maximum, so that any scores given so far are on hold
 
 
 @dataclass(frozen=True)
@@ -81,9 +90,9 @@ def add(visit: Visit, names: list[str | None], changes: Changes) -> list[Exam]:
     return exams
 
 
-def edit(visit: Visit, which: str, name: str | None, changes: Changes) -> Exam:
+def edit(visit: Visit, which: str, name: str | None, changes: Changes) -> Edited:
     """Whether an edit is allowed never depends on a waiting score, or the refusal would reveal it."""
-    old = choosing.choose_to_change(visit, which)
+    old = choosing.choose_among(visit, which)
     new, file = _changed(old, changes), visit.server.file(old)
     if name is not None:
         others = [exam.name for exam in visit.server.exams.values() if exam.id != old.id]
@@ -93,17 +102,22 @@ def edit(visit: Visit, which: str, name: str | None, changes: Changes) -> Exam:
             raise Refusal(BadExam.MAX_FROZEN, maximum=old.paper.max_score)
         if new.paper.extra_credit < old.paper.extra_credit:
             raise Refusal(BadExam.EXTRA_CREDIT_FROZEN, extra=old.paper.extra_credit)
-    check_facts(new.paper, new.facts)
+    # One scale after another would read out the list, cut by cut.
+    if old.has_official_list and new.paper.scale != old.paper.scale:
+        raise Refusal(BadExam.SCALE_FROZEN)
+    try:
+        check_facts(new.paper, new.facts)
+    except Refusal as refusal:
+        raise Refusal(BadExam.FACT_IN_THE_WAY, fact=refusal.details["fact"]) from refusal
     with file.transaction():
         if (new.paper.max_score, new.paper.scale) != (old.paper.max_score, old.paper.scale):
             file.trend.delete()
-        snapshots.follow_paper(file, old.paper, new.paper)
-        return visit.save(new)
+        follow_paper(file, old.paper, new.paper)
+        return Edited(visit.save(new), lowered=is_lower(old.paper, new.paper))
 
 
 def set_closed(visit: Visit, which: str, *, closed: bool) -> Exam:
-    others = [exam for exam in visit.server.exams.values() if exam.closed != closed]
-    exam = others[0] if not which and len(others) == 1 else choosing.choose_to_change(visit, which)
+    exam = choosing.choose_among(visit, which, lambda exam: exam.closed != closed)
     return visit.save(replace(exam, closed=closed))
 
 

@@ -18,6 +18,7 @@ MOST_FACTS = 25
 
 class FactLimit(Cause):
     TOO_MANY = auto()
+    HAS_OFFICIAL_LIST = auto()
 
 
 @dataclass(frozen=True)
@@ -26,15 +27,32 @@ class KnownFacts:
     outlook: Outlook
 
 
-def change_facts(visit: Visit, which: str, add: str = "", remove: str = "") -> KnownFacts:
-    """`remove` is a fact's `fact_key`. With neither, this only lists the facts."""
-    exam = choosing.choose_to_change(visit, which)
-    kept = [fact for fact in exam.facts if fact_key(fact) != remove]
+@dataclass(frozen=True)
+class Contradiction:
+    """A new fact against a stored one, which the organiser may be correcting."""
+
+    exam: Exam
+    new: Fact
+    stored: Fact
+
+
+def change_facts(visit: Visit, which: str, add: str = "", remove: str = "") -> KnownFacts | Contradiction:
+    """`remove` holds `fact_key`s, a line each. With neither, this only lists the facts."""
+    exam = choosing.choose_among(visit, which)
+    if add and exam.has_official_list:
+        raise Refusal(FactLimit.HAS_OFFICIAL_LIST, exam=exam)
+    kept = [fact for fact in exam.facts if fact_key(fact) not in remove.splitlines()]
     facts = tuple(dict.fromkeys([*kept, *(parse_facts(add, exam.paper) if add else ())]))
     if len(facts) > MOST_FACTS:
         raise Refusal(FactLimit.TOO_MANY, most=MOST_FACTS)
     if facts != exam.facts:
-        check_facts(exam.paper, facts)
+        try:
+            check_facts(exam.paper, facts)
+        except Refusal as refusal:
+            match refusal.details:
+                case {"fact": Fact() as new, "other": Fact() as stored} if stored in kept:
+                    return Contradiction(exam, new, stored)
+            raise
         exam = visit.save(replace(exam, facts=facts))
     return KnownFacts(exam, class_outlook(visit.server, exam))
 

@@ -14,6 +14,7 @@ from bot.app.visit import Visit
 from engine.blur import BLUR
 from engine.evidence import Poll
 from engine.refusal import Cause, Refusal
+from storage.exam_file import ExamFile
 from storage.records import Exam, OfficialList
 
 
@@ -29,6 +30,7 @@ class Preview:
     exam: Exam
     read: ScoreList
     mean: float
+    reveals_most: bool  # the class is so small that most of its scores are cuts
 
 
 def preview(visit: Visit, which: str, read: ScoreList) -> Preview:
@@ -37,7 +39,9 @@ def preview(visit: Visit, which: str, read: ScoreList) -> Preview:
         raise Refusal(BadImport.TOO_FEW, least=BATCH)
     if read.stated_max not in (None, exam.paper.max_score):
         raise Refusal(BadImport.OTHER_MAXIMUM, stated=read.stated_max, maximum=exam.paper.max_score)
-    return Preview(exam, read, float(np.mean(read.scores)))
+    return Preview(
+        exam, read, float(np.mean(read.scores)), len(read.scores) < 2 * len(exam.paper.scale.bounds)
+    )
 
 
 def import_list(visit: Visit, which: str, read: ScoreList) -> Answer:
@@ -50,16 +54,22 @@ def import_list(visit: Visit, which: str, read: ScoreList) -> Answer:
     file.official_list.put(
         OfficialList(tuple(scores.tolist()), Poll(tuple(blurred.tolist()), (), blur), mean, sd)
     )
-    file.scrub()  # of the list that this one replaces
+    if exam.has_official_list:
+        _forget_earlier_list(file)
     exam = visit.save(replace(exam, has_official_list=True))
     return Answer(exam, class_outlook(server, exam))
 
 
 def remove_list(visit: Visit, which: str) -> Exam:
-    exam = choosing.choose_to_change(visit, which)
+    exam = choosing.choose_among(visit, which)
     if not exam.has_official_list:
         raise Refusal(BadImport.NO_LIST, exam=exam)
     file = visit.server.file(exam)
     file.official_list.delete()
-    file.scrub()
+    _forget_earlier_list(file)
     return visit.save(replace(exam, has_official_list=False))
+
+
+def _forget_earlier_list(file: ExamFile) -> None:
+    file.trend.delete()  # it holds that list's exact cuts
+    file.scrub()

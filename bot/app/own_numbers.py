@@ -54,7 +54,11 @@ def estimate(question: Question) -> Result:
 
     slips = sorted(Slip(points(score), parse_slip(rank, paper.size).top) for score, rank in question.slips)
     scores = sorted(
-        [*map(points, question.scores), *(read.scores if read else ()), *(slip.score for slip in slips)]
+        [
+            *map(points, _separated(question.scores)),
+            *(read.scores if read else ()),
+            *(slip.score for slip in slips),
+        ]
     )
     facts = (
         *(Fact(kind, points(text)) for kind, text in question.figures.items()),
@@ -85,6 +89,12 @@ def _paper_and_file(question: Question) -> tuple[Paper, ScoreList | None]:
         read = read_scores(question.file, max_score, extra_credit=extra_credit, column=question.column)
         max_score = max_score or read.stated_max
     return make_paper(question.scale, max_score, question.size, extra_credit=extra_credit), read
+
+
+def _separated(arguments: Sequence[str]) -> list[str]:
+    """`82, 75` and `82,75,90` are lists. One comma between digits is a decimal comma."""
+    stripped = (argument.rstrip(",") for argument in arguments)
+    return [score for text in stripped for score in (text.split(",") if text.count(",") > 1 else [text])]
 
 
 def _number(text: str | None) -> float | None:

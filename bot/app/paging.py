@@ -15,7 +15,7 @@ class Page(Generic[T]):
     last: int
 
 
-def page_of(items: Sequence[T], number: int) -> Page[T]:
-    last = max(1, -(-len(items) // PAGE_SIZE))
+def page_of(items: Sequence[T], number: int, size: int = PAGE_SIZE) -> Page[T]:
+    last = max(1, -(-len(items) // size))
     number = min(max(number, 1), last)
-    return Page(tuple(items[(number - 1) * PAGE_SIZE : number * PAGE_SIZE]), number, last)
+    return Page(tuple(items[(number - 1) * size : number * size]), number, last)

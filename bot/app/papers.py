@@ -4,7 +4,7 @@ import re
 from enum import auto
 from itertools import accumulate, pairwise
 
-from bot.app.typed import NUMBER, parse_number, tidy
+from bot.app.typed import parse_number, tidy
 from engine import scales
 from engine.evidence import Expectation, Paper
 from engine.refusal import Cause, Refusal
@@ -14,16 +14,17 @@ LARGEST_MAX = 10_000
 LARGEST_SIZE = 100_000
 MOST_GRADES = 15
 LONGEST_LABEL = 10
+LONGEST_SCALE = 400
 MOST_EXTRA_CREDIT = 0.2  # of the maximum
 
 SCALE_NAMES = ("9-grade", "5-grade", "csat", "english", "history", "achievement")
 _ALIASES = {
-    "9-grade": "9 9grade 9등급 9등급제 내신9등급",
-    "5-grade": "5 5grade 5등급 5등급제 내신5등급",
-    "csat": "수능 모의고사",
-    "english": "영어",
-    "history": "한국사",
-    "achievement": "성취도",
+    "9-grade": "9 9grade 9grades 9등급 9등급제 내신9등급 내신9등급제 9gradesbyschoolrank",
+    "5-grade": "5 5grade 5grades 5등급 5등급제 내신5등급 내신5등급제 5gradesbyschoolrank",
+    "csat": "수능 수능식 수능식9등급 모의고사 9grades,csatstyle",
+    "english": "영어 수능영어 수능영어절대평가 csatenglishthresholds",
+    "history": "한국사 수능한국사 수능한국사절대평가 csathistorythresholds",
+    "achievement": "성취도 성취도a~e achievementlevelsatoe",
 }
 _NAMED = {alias: name for name, aliases in _ALIASES.items() for alias in (name, *aliases.split())}
 _FIXED = {
@@ -34,9 +35,13 @@ _FIXED = {
     "history": scales.HISTORY,
 }
 _OWN_MAX = {"english": 100.0, "history": 50.0}
-_GRADE = re.compile(rf"(?P<label>[^=≥:]+?) ?(?:(?P<sign>>=|≥|=|:) ?(?P<number>{NUMBER}) ?(?P<unit>%|점)?)?")
-# A comma between digits is a decimal comma, unless a numbered grade follows it: `1>=90,2>=80,3`.
-_SEPARATOR = re.compile(r" ?(?:;|(?<![0-9]),|,(?![0-9]+ ?[%,;])) ?")
+# A grade and its share or threshold. The comma in `12,5%` is a decimal one, and that in `90,2>=80` isn't.
+_GRADE = re.compile(
+    r"(?P<label>[^=≥≤<>:,;]+?)(?: ?(?P<sign>>=|≥|=|:) ?| )"
+    r"(?P<number>[0-9]+(?:\.[0-9]+|,[0-9]+(?= ?[%점,;]))?) ?(?P<unit>%|점(?: ?이상)?|이상)?"
+    r"(?:[,; ]+|(?<=%)|$)"
+)
+_LAST_GRADE = re.compile(r"[^=≥≤<>:,;]*")
 
 
 class BadPaper(Cause):
@@ -109,21 +114,31 @@ def parse_scale(text: str, max_score: float) -> Scale:
 
 
 def _custom_scale(text: str, max_score: float) -> Scale:
-    parts = _SEPARATOR.split(text.strip(",; ")) if len(text) <= 300 else []
-    grades = [match for part in parts if (match := _GRADE.fullmatch(part))]
-    signs = {grade["sign"] in (">=", "≥") for grade in grades if grade["sign"]}
-    if len(grades) < max(len(parts), 2) or len(signs) != 1 or not all(grade["sign"] for grade in grades[:-1]):
+    grades: list[re.Match[str]] = []
+    rest = text.strip(",; ") if len(text) <= LONGEST_SCALE else ""
+    while grade := _GRADE.match(rest):
+        grades.append(grade)
+        rest = rest[grade.end() :]
+    labels = (*(grade["label"] for grade in grades), *([rest] if rest else []))
+    kinds = set(map(_is_threshold, grades))
+    if len(labels) < 2 or kinds not in ({True}, {False}) or not _LAST_GRADE.fullmatch(rest):
         raise Refusal(BadPaper.UNKNOWN_SCALE, text=text)
-    labels = tuple(grade["label"] for grade in grades)
     distinct = len({label.casefold() for label in labels}) == len(labels)
     if not distinct or len(labels) > MOST_GRADES or max(map(len, labels)) > LONGEST_LABEL:
         raise Refusal(BadPaper.GRADE_LABELS, most=MOST_GRADES, longest=LONGEST_LABEL)
-    numbers = [(parse_number(grade["number"]), grade["unit"]) for grade in grades if grade["sign"]]
-    if signs == {True}:
+    numbers = [(parse_number(grade["number"]), grade["unit"]) for grade in grades]
+    if kinds == {True}:
         return _thresholds(
             labels, [n * max_score / 100 if unit == "%" else n for n, unit in numbers], max_score
         )
     return _curve(labels, [number for number, _ in numbers])
+
+
+def _is_threshold(grade: re.Match[str]) -> bool | None:
+    """None for `A=40`, which could be points or a share."""
+    if grade["sign"] in (">=", "≥"):
+        return True
+    return grade["unit"] != "%" if grade["unit"] else None
 
 
 def _thresholds(labels: tuple[str, ...], scores: list[float], max_score: float) -> Scale:

@@ -34,12 +34,10 @@ def holdings(visit: Visit) -> Holdings:
 
 
 def withdraw(visit: Visit, which: str = "") -> Exam:
-    if which:
-        exam = choosing.named(visit, which)
-    elif mine := holdings(visit).exams:
-        exam = choosing.only(choosing.here(visit, mine) or mine)
-    else:
+    mine = () if which else holdings(visit).exams
+    if not which and not mine:
         raise Refusal(NoScore.NONE_AT_ALL)
+    exam = choosing.choose_among(visit, which, mine.__contains__)
     file = visit.server.file(exam)
     if not snapshots.withdraw(file, exam.paper, file.key(visit.member)):
         raise Refusal(NoScore.NONE_HERE, exam=exam)
@@ -61,19 +59,20 @@ def note_membership(server: Server, application: int) -> None:
         server.save_profile(replace(server.profile, application=application))
 
 
-def tidy(store: Store, server_id: int, today: date, left_by: int | None = None) -> bool:
-    """Deletes what has expired, or everything if the bot has left. Returns whether the server remains.
+def tidy(store: Store, server_id: int, today: date, left_by: int | None = None) -> list[Exam] | None:
+    """Deletes what has expired and returns those exams, or everything if the bot has left and returns None.
 
     `left_by` must be the bot that was a member: starting with another bot's token wipes nothing.
     """
     server = store.server(server_id)
     if left_by is not None and server.profile.application == left_by:
         store.delete_server(server_id)
-        return False
-    for exam in [exam for exam in server.exams.values() if today - exam.active >= KEPT_FOR]:
+        return None
+    expired = [exam for exam in server.exams.values() if today - exam.active >= KEPT_FOR]
+    for exam in expired:
         server.delete(exam)
     courses = Courses(server)
     for course in courses.all:
         if today - course.active >= KEPT_FOR:
             courses.delete(course)
-    return True
+    return expired

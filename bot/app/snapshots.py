@@ -2,13 +2,15 @@
 
 from bisect import bisect_left, insort
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
 from engine.blur import BLUR, blur
 from engine.evidence import Evidence, Paper, Poll, Reading, Slip
+from engine.refusal import Refusal
 from storage.exam_file import ExamFile
-from storage.records import Entry, Row, Snapshot
+from storage.records import Row, Snapshot
 from storage.vault import Vault
 
 BATCH = 5
@@ -24,16 +26,11 @@ def _before_the_first(max_score: float) -> Snapshot:
     return Snapshot(0, Poll(blur=BLUR * max_score))
 
 
-def fits(entry: Entry, paper: Paper) -> bool:
-    """False only where the maximum was lowered after the score was given."""
-    return entry.score <= round(paper.ceiling, 6)
-
-
 def counts(row: Row, paper: Paper) -> bool:
     """Whether this member is one of the five that the next snapshot waits for."""
-    entry, taken = row.entry, row.taken
+    entry, taken = row.live, row.taken
     # A member who withdrew and came back may have changed nothing, and so would hide nobody.
-    if entry is None or row.lingers or row.snapshots >= MOST_SNAPSHOTS or not fits(entry, paper):
+    if entry is None or row.lingers or row.snapshots >= MOST_SNAPSHOTS:
         return False
     if taken is None or (entry.rank is not None and taken.rank is None):
         return True
@@ -58,8 +55,11 @@ def submit(
     """The only place where a snapshot is taken: in the same transaction as the fifth member's row."""
     with file.transaction():
         record(file, paper, key, row)
-        if counts(row, paper) and file.counting() >= BATCH:
+        if is_fifth := counts(row, paper) and file.counting() >= BATCH:
             _take_snapshot(file, paper, vault, known())
+    if is_fifth:
+        with suppress(Refusal):  # the score is saved whether or not this works
+            file.scrub()  # of the previous snapshot
 
 
 def withdraw(file: ExamFile, paper: Paper, key: bytes) -> bool:
@@ -74,20 +74,9 @@ def withdraw(file: ExamFile, paper: Paper, key: bytes) -> bool:
     return True
 
 
-def follow_paper(file: ExamFile, old: Paper, new: Paper) -> None:
-    """Carries waiting scores over to a corrected maximum. Those above it wait until they are given again."""
-    with file.transaction():
-        for key in file.waiting():
-            row = file.members.get(key) or Row()
-            if row.entry and row.entry.is_share:
-                score = round(row.entry.score * new.max_score / old.max_score, 4)
-                row = replace(row, entry=replace(row.entry, score=score))
-            record(file, new, key, row)
-
-
 def _take_snapshot(file: ExamFile, paper: Paper, vault: Vault, known: Evidence) -> None:
     waiting = {key: file.members.get(key) or Row() for key in file.waiting()}
-    entering = {key: row.entry for key, row in waiting.items() if row.entry and fits(row.entry, paper)}
+    entering = {key: row.live for key, row in waiting.items() if row.live}
     readings = blur([entry.reading for entry in entering.values()], list(map(vault.noise, entering)), known)
     blurred = dict(zip(entering, readings, strict=True))
 

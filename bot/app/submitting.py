@@ -5,7 +5,7 @@ from enum import auto
 
 from bot.app import choosing, exams, snapshots
 from bot.app.estimates import evidence_of
-from bot.app.typed import parse_slip, parse_typed, score_within
+from bot.app.typed import parse_slip, parse_typed, score_within, slip_has_size
 from bot.app.visit import Visit
 from engine.evidence import Paper
 from engine.refusal import Cause, Refusal
@@ -57,18 +57,22 @@ def submit(
     entry, file = _entry(score, rank, exam.paper), visit.server.file(exam)
     row = file.members.get(file.key(visit.member)) or Row()
     if row.entry and row.entry.score == entry.score:
-        return _save(visit, exam, row, replace(entry, rank=entry.rank or row.entry.rank))
+        return _save(visit, exam, row, entry if entry.rank else replace(row.entry, on_hold=False))
     if entry.score == 0 and not zero:
         return ReallyZero(exam)
-    if row.entry and not correction:
+    if row.entry and not (correction or row.entry.on_hold):
         return Replacing(exam, row.entry, entry)
     return _save(visit, exam, replace(row, lookups=row.lookups + exam.has_official_list), entry)
 
 
 def _entry(score: str, rank: str, paper: Paper) -> Entry:
     typed = parse_typed(score)
-    slip = parse_slip(rank, paper.size) if rank.strip() else None
-    return Entry(score_within(typed, paper.max_score, paper.extra_credit), slip, typed.out_of is not None)
+    entry = Entry(score_within(typed, paper.max_score, paper.extra_credit), is_share=typed.out_of is not None)
+    return (
+        replace(entry, rank=parse_slip(rank, paper.size), size_assumed=not slip_has_size(rank))
+        if rank.strip()
+        else entry
+    )
 
 
 def _save(visit: Visit, exam: Exam, row: Row, entry: Entry) -> Saved:
@@ -94,18 +98,22 @@ def _target(visit: Visit, which: str) -> Exam | None:
         return choosing.named(visit, which)
     if not every:
         return None
-    # A channel whose exam has closed doesn't pass its scores on to some other subject.
-    tied = choosing.here(visit, every)
-    if not which and (likely := [exam for exam in tied if not exam.closed] or tied or current):
-        return choosing.only(likely)
-
     # Members open exams only where no organiser is running any.
     may_open = not any(exam.name for exam in current) and len(current) < MOST_UNNAMED_A_DAY
-    offered = which.removeprefix(NEW_EXAM)
-    if may_open and offered.isdecimal():
+    new = f"{NEW_EXAM}{visit.server.profile.exams_made}" if may_open else None
+    if not which:
+        # A channel whose exam has closed doesn't pass its scores on to some other subject.
+        if tied := choosing.here(visit, every):
+            return choosing.only([exam for exam in tied if not exam.closed] or tied)
+        if len(current) == 1:
+            return current[0]
+        if current:
+            raise choosing.ask(current, new=new)
+    elif may_open and (offered := which.removeprefix(NEW_EXAM)).isdecimal():
         # A whole class may be offered a new exam at once, and all of them mean the same one.
         return next((exam for exam in current if exam.number > int(offered)), None)
+
     others = [exam for exam in every[::-1] if not exam.closed and exam.id != which.removeprefix(OTHER_THAN)]
     if not others and not may_open:
         raise Refusal(NotTaken.NO_OTHER_EXAM)
-    raise choosing.ask(others, new=f"{NEW_EXAM}{visit.server.profile.exams_made}" if may_open else None)
+    raise choosing.ask(others, new=new, closed=every[-1] if every[-1].closed and not which else None)

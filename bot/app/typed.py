@@ -23,9 +23,11 @@ _THOUSANDS = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
 _GRADE = re.compile(r"[0-9]\s*등급|grade\s*\w|[a-f][+\-0]?")
 _PLACE = re.compile(r"[0-9]+\s*(?:등|위|st|nd|rd|th)|[0-9]+\s*\([0-9]+\).*")
 _SLIP = re.compile(
-    r"([0-9]{1,7})\s*(?:등|위|st|nd|rd|th)?\s*(?:\(\s*([0-9]{1,7})\s*명?\s*\))?"
-    r"\s*(?:(?:/|of|out of)\s*([0-9]{1,7})\s*명?)?"
+    r"(?:(?P<before>[0-9]{1,7}) ?명? ?중에?서? ?)?(?:공동 ?|전교 ?)?"
+    r"(?P<place>[0-9]{1,7}) ?(?:등|위|st|nd|rd|th)?"
+    r" ?(?:\( ?(?:동점 ?)?(?P<ties>[0-9]{1,7}) ?명? ?\))? ?(?:(?:/|of|out of) ?(?P<after>[0-9]{1,7}) ?명?)?"
 )
+SIZE_TOLERANCE = 1.5  # a slip's class may be this many times larger or smaller than the exam's
 
 
 class BadTyping(Cause):
@@ -39,6 +41,7 @@ class BadTyping(Cause):
     NOT_A_SLIP = auto()
     SLIP_NEEDS_SIZE = auto()
     SLIP_OUTSIDE_CLASS = auto()
+    SLIP_OF_ANOTHER_CLASS = auto()
 
 
 class Typed(NamedTuple):
@@ -116,16 +119,27 @@ def parse_score(text: str, max_score: float, extra_credit: float = 0.0) -> float
 
 
 def parse_slip(text: str, class_size: int | None) -> Rank:
-    """`52`, `52(2)` or `52(2)/227`. The slip's own class size wins, since it is the official one."""
-    match = _SLIP.fullmatch(tidy(text).lower())
-    if not match:
-        raise Refusal(BadTyping.NOT_A_SLIP, text=text)
-    place, ties, size = int(match[1]), int(match[2] or 1), int(match[3]) if match[3] else class_size
+    """`52`, `52(2)` or `52(2)/227`. The slip's own size is the official one, unless it is another group's."""
+    match = _slip(text)
+    place, ties, own_size = int(match["place"]), int(match["ties"] or 1), match["before"] or match["after"]
+    size = int(own_size) if own_size else class_size
     if size is None:
         raise Refusal(BadTyping.SLIP_NEEDS_SIZE, text=text)
     if min(place, ties) < 1 or not place + ties - 1 <= size <= LARGEST_CLASS:
         raise Refusal(BadTyping.SLIP_OUTSIDE_CLASS, text=text, size=size)
+    if class_size and max(size / class_size, class_size / size) > SIZE_TOLERANCE:
+        raise Refusal(BadTyping.SLIP_OF_ANOTHER_CLASS, text=text, size=class_size)
     return Rank(place, ties, size)
+
+
+def slip_has_size(text: str) -> bool:
+    return any(_slip(text).group("before", "after"))
+
+
+def _slip(text: str) -> re.Match[str]:
+    if match := _SLIP.fullmatch(tidy(text).lower()):
+        return match
+    raise Refusal(BadTyping.NOT_A_SLIP, text=text)
 
 
 def _why_not_a_score(clean: str) -> BadTyping:

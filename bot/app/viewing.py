@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import auto
 
-from bot.app import choosing, snapshots
+from bot.app import choosing
 from bot.app.estimates import class_outlook, own_outlook
 from bot.app.outlook import Outlook
 from bot.app.typed import parse_score
@@ -15,7 +15,7 @@ from storage.records import Entry, Exam, Row, ShownCuts
 class NoScore(Cause):
     NONE_HERE = auto()
     NONE_AT_ALL = auto()
-    ABOVE_NEW_MAXIMUM = auto()
+    ON_HOLD = auto()
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,8 @@ def standing(visit: Visit, which: str) -> Answer:
     row = own_row(visit, exam)
     if row.entry is None:
         raise Refusal(NoScore.NONE_HERE, exam=exam)
-    if not snapshots.fits(row.entry, exam.paper):
-        raise Refusal(NoScore.ABOVE_NEW_MAXIMUM, exam=exam, score=row.entry.score)
+    if row.entry.on_hold:
+        raise Refusal(NoScore.ON_HOLD, exam=exam, score=row.entry.score)
     return Answer(exam, own_outlook(visit.server, exam, row))
 
 

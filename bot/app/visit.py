@@ -12,7 +12,7 @@ class Visit:
     server: Server
     member: int
     now: datetime
-    channels: tuple[int, ...] = ()  # a thread comes before its parent
+    channels: tuple[int, ...] = ()  # from the narrowest: thread, channel, category
     roles: frozenset[int] = frozenset()
 
     def save(self, exam: Exam) -> Exam:

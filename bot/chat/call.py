@@ -45,8 +45,7 @@ class Call:
     async def use(self, use_case: Callable[Concatenate[Visit, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Runs a use-case as this member, on the store's thread."""
         interaction, now = self.interaction, discord.utils.utcnow()
-        parent = getattr(interaction.channel, "parent_id", None)
-        channels = tuple(filter(None, (interaction.channel_id, parent)))
+        channels = _channels(interaction)
         roles = frozenset(role.id for role in getattr(interaction.user, "roles", ()))
         is_member = interaction.client.get_guild(self.server) is not None
 
@@ -85,6 +84,14 @@ class Call:
         if action.command is None:
             action = Action(self.command, {**self.options, **action.options}, action.in_place)
         return self.services.tickets.issue(_ticket(action), self.server, self.interaction.user.id)
+
+
+def _channels(interaction: Interaction) -> tuple[int, ...]:
+    """The thread, its channel and their category, as far as there are any."""
+    channel = interaction.channel
+    parent = channel.parent if isinstance(channel, discord.Thread) else channel
+    ids = interaction.channel_id, getattr(channel, "parent_id", None), getattr(parent, "category_id", None)
+    return tuple(filter(None, ids))
 
 
 def public_message(report: Report, tickets: Tickets, server: int) -> Message:

@@ -138,8 +138,10 @@ class Bot(Client):
                 left_by=self.application_id if left else None,
             )
             try:
-                if await services.storing.run(server_id, job):
+                if (expired := await services.storing.run(server_id, job)) is not None:
                     remaining.append(server_id)
+                    for exam in expired:
+                        await boards.take_down(self, exam.board)
             except Refusal as refusal:
                 log_failure("Tidying", refusal)
         return remaining

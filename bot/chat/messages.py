@@ -8,7 +8,7 @@ from io import BytesIO
 import discord
 
 from bot.present.report import Action, Choice, Report
-from bot.present.words import BOLD, CODE, unstyled
+from bot.present.words import BOLD, CODE, MENTION, unstyled
 
 COLOUR = 0x2563EB
 CHART_NAME = "chart.png"
@@ -18,6 +18,7 @@ _MARKUP = re.compile(
     r"[\\*_`|\[\]]|~(?=~)|(?<=~)~|<(?=[@#:/a-z])|^[>#-]|:(?=\w+:)", re.IGNORECASE | re.MULTILINE
 )
 _LIVE = re.compile(r"@|:(?=//)|(?<=discord)\.|<(?=[#t])", re.IGNORECASE)  # no backslash stops these
+_MENTION = re.compile(f"{MENTION}([@#])\u200b?(&?[0-9]+){MENTION}")
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ def markdown(text: str) -> str:
     """Everything is escaped, and only then is our own styling put in."""
     pieces = text.split(CODE)
     pieces[::2] = [_LIVE.sub("\\g<0>\u200b", _MARKUP.sub(r"\\\g<0>", piece)) for piece in pieces[::2]]
-    return "`".join(pieces).replace(BOLD, "**")
+    return _MENTION.sub(r"<\1\2>", "`".join(pieces).replace(BOLD, "**"))
 
 
 def message(report: Report, issue: Callable[[Action], str]) -> Message:

@@ -7,6 +7,7 @@ from bot.app.submitting import OTHER_THAN, ReallyZero, Replacing, Saved
 from bot.app.viewing import Answer, Trend
 from bot.present.charts.standing import standing_chart
 from bot.present.charts.trend import trend_chart
+from bot.present.exams import settings
 from bot.present.explanation import maths_sections, seats_section
 from bot.present.names import capital_grade_name, exam_name
 from bot.present.outlook import basis, cuts_section, outlook_report
@@ -21,7 +22,8 @@ def saved(_: Words, receipt: Saved, answer: Answer) -> Report:
         "No exam was set up, so I opened one: out of 100, 9 grades, class size unknown. "
         "An organiser can change that with `/exam edit`."
     )
-    return replace(report, title=title, lines=(*report.lines, opened if receipt.opened else ""))
+    assumed = "" if answer.exam.name else settings(_, answer.exam)  # nobody may have checked them
+    return replace(report, title=title, lines=(*report.lines, opened if receipt.opened else assumed))
 
 
 def saved_without_estimate(_: Words, receipt: Saved) -> Report:
@@ -46,7 +48,7 @@ def _rank_source(_: Words, outlook: Outlook) -> str:
         return _("Nobody on the official list has this score. If yours was marked differently, submit that.")
     if outlook.is_exact and not outlook.rank:
         return _("To protect the official list, exact ranks stop after two changes of score.")
-    return _("Your rank and grade come from your slip.") if outlook.rank and not outlook.is_exact else ""
+    return _("The rank is from your slip.") if outlook.rank and not outlook.is_exact else ""
 
 
 def cuts(_: Words, answer: Answer) -> Report:

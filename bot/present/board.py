@@ -24,7 +24,7 @@ def board(_: Words, view: BoardView) -> Report:
     facts = ", ".join(fact_name(_, fact) for fact in exam.facts)
     lines = (
         mean_line(_, outlook),
-        _("Announced: {facts}", facts=facts) if facts else "",
+        _("Announced: {facts}", facts=facts) if facts and not exam.has_official_list else "",
         *cautions(_, outlook),
         _("This exam is closed.")
         if exam.closed

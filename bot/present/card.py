@@ -36,7 +36,7 @@ def _exam_section(_: Words, held: Held, outlook: Outlook | None) -> Section:
         )
     title = f"{exam_name(_, held.exam)} · {number(held.entry.score)}/{number(held.exam.paper.max_score)}"
     if outlook is None or outlook.standing is None:
-        return Section(title, (_("This is above the exam's new maximum, so please submit again."),))
+        return Section(title, (_("The exam's maximum was lowered, so please submit again."),))
     count = _.plural("from {count} score", "from {count} scores", outlook.estimate.count)
     lines = (
         dotted([grade_line(_, outlook, with_others=False), "" if outlook.rank else count]),

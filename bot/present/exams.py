@@ -1,7 +1,7 @@
 """Replies to the organisers' /exam commands."""
 
-from bot.app.exams import Listed
-from bot.app.facts import KnownFacts, fact_key
+from bot.app.exams import Edited, Listed
+from bot.app.facts import Contradiction, KnownFacts, fact_key
 from bot.app.paging import Page
 from bot.present.names import exam_name, fact_name, scale_name
 from bot.present.outlook import basis, cuts_section
@@ -16,7 +16,7 @@ from bot.present.report import (
     page_footer,
     run,
 )
-from bot.present.words import Words, bulleted, dotted
+from bot.present.words import Words, bulleted, dotted, mention, quoted
 from engine.evidence import Model
 from storage.records import Exam
 
@@ -37,8 +37,10 @@ def created(_: Words, exams: list[Exam]) -> Report:
     return Report(title, lines, buttons=(Choice(_("Post a live board here"), board, primary=True),))
 
 
-def edited(_: Words, exam: Exam) -> Report:
-    return Report(_("{exam} · settings", exam=exam_name(_, exam)), (settings(_, exam),))
+def edited(_: Words, edit: Edited) -> Report:
+    resubmit = _("The maximum is lower now, so anyone who has already submitted should submit again.")
+    title = _("{exam} · settings", exam=exam_name(_, edit.exam))
+    return Report(title, (settings(_, edit.exam), resubmit if edit.lowered else ""))
 
 
 def settings(_: Words, exam: Exam) -> str:
@@ -53,8 +55,8 @@ def settings(_: Words, exam: Exam) -> str:
         _("earlier deviation {sd}", sd=expected.sd) if expected.sd else "",
         _("a fair sample") if exam.fair_sample else "",
         _("textbook model") if exam.model is Model.TEXTBOOK else "",
-        _("needs a role") if exam.role else "",
-        _("tied to a channel") if exam.channel else "",
+        _("needs the role {role}", role=mention("@&", exam.role)) if exam.role else "",
+        _("tied to {channel}", channel=mention("#", exam.channel)) if exam.channel else "",
     ])  # fmt: skip
 
 
@@ -126,4 +128,15 @@ def facts(_: Words, known: KnownFacts) -> Report:
         sections=(cuts_section(_, known.outlook),),
         footer=basis(_, known.outlook),
         menu=Menu(_("Remove a fact"), removals),
+    )
+
+
+def contradiction(_: Words, found: Contradiction, removing: str) -> Report:
+    """`removing` holds the facts that earlier answers to this question have given up."""
+    new, stored = (quoted(fact_name(_, fact)) for fact in (found.new, found.stored))
+    give_up = again(exam=found.exam.id, remove=f"{removing}\n{fact_key(found.stored)}")
+    return Report(
+        _("Which is right?"),
+        (_("{new} contradicts {stored}. Nothing has changed yet.", new=new, stored=stored),),
+        buttons=(Choice(_("Use the new one"), give_up, primary=True), cancel_button(_("Keep the old one"))),
     )

@@ -24,7 +24,10 @@ def preview(_: Words, found: Preview) -> Report:
     visible = (
         _("Everyone: the exact cuts, the mean and a smoothed curve. Each cut is somebody's score."),
         _("Whoever submits: the exact rank of their own score."),
-        _("Nobody: the list itself. Names and ids are not kept."),
+        _("**With so few students, the cuts show most of the scores**, though not whose they are.")
+        if found.reveals_most
+        else "",
+        _("Names and ids are not kept, and the list itself is never shown."),
     )
     return Report(
         _("Import the official list for {exam}?", exam=exam_name(_, exam)),

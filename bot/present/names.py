@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from bot.present.words import N_, Words, number
-from engine.evidence import Fact, FactKind, Rank
+from engine.evidence import Fact, FactKind
 
 if TYPE_CHECKING:  # the terminal's estimate starts sooner without storage
     from storage.records import Exam
@@ -48,10 +48,6 @@ def fact_name(_: Words, fact: Fact) -> str:
     return _(
         _FACTS[fact.kind], value=number(fact.value), grade=grade_name(_, fact.grade or ""), people=fact.people
     )
-
-
-def slip_name(rank: Rank) -> str:
-    return f"{rank.place}({rank.ties})/{rank.size}" if rank.ties > 1 else f"{rank.place}/{rank.size}"
 
 
 def place_name(_: Words, place: float) -> str:

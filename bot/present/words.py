@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 from engine.results import Range
 
@@ -12,7 +13,7 @@ LOCALE_FOLDER = Path(__file__).with_name("locale")
 
 # Our own **bold** and `code` become control characters before any value is filled in.
 # Front ends style those and nothing else, so whatever a user typed stays plain text.
-BOLD, CODE = "\x02", "\x03"
+BOLD, CODE, MENTION = "\x02", "\x03", "\x04"
 
 
 def N_(text: str) -> str:
@@ -67,6 +68,11 @@ def code(text: str) -> str:
     return f"{CODE}{text}{CODE}"
 
 
+def mention(kind: Literal["@&", "#"], discord_id: int) -> str:
+    """A role or a channel, which Discord shows by name."""
+    return f"{MENTION}{kind}{discord_id}{MENTION}"
+
+
 def unstyled(text: str) -> str:
     return re.sub(f"[{BOLD}{CODE}]", "", text)
 
@@ -102,7 +108,7 @@ def percent(value: float) -> str:
 
 
 def chance(probability: float) -> str:
-    return "<1%" if probability < 0.005 else ">99%" if probability > 0.995 else f"{probability:.0%}"
+    return "<1%" if probability <= 0.005 else ">99%" if probability >= 0.995 else f"{probability:.0%}"
 
 
 def points_in_range(score: Range, max_score: float, finer: int = 0) -> str:

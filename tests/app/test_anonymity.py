@@ -146,7 +146,11 @@ class FewerThanFive(RuleBasedStateMachine):
 
     @rule(text=st.sampled_from(["mean 45", "highest 30", "1컷 48", "2 got 49 or more"]))
     def announce(self, text):
-        self.alike(lambda world: exams_text.facts(ENGLISH, facts.change_facts(world.visit(0), NAME, text)))
+        def act(world):
+            outcome = facts.change_facts(world.visit(0), NAME, text)
+            return exams_text.facts(ENGLISH, outcome) if isinstance(outcome, facts.KnownFacts) else outcome
+
+        self.alike(act)
 
     @rule(remove=st.booleans())
     def import_or_remove_a_list(self, remove):
@@ -248,6 +252,17 @@ def test_after_a_withdrawal_my_score_is_not_added_until_the_next_snapshot(world)
     world.submit(1, 20)
     own, shared = viewing.standing(world.visit(1), NAME), viewing.cuts(world.visit(1))
     assert own.outlook.estimate is shared.outlook.estimate
+
+
+@pytest.mark.parametrize("waiting", [18, 87])
+def test_lowering_the_maximum_neither_reveals_a_score_nor_thins_its_blur(world, waiting):
+    world.submit(1, waiting)
+    for maximum in (20, 100):
+        exams.edit(world.visit(0), NAME, None, Changes(max=maximum))
+        world.fill(range(2, 6), 1)
+        assert world.snapshot[0] == 0
+    world.submit(6, 1)
+    assert len(world.snapshot[1]) == 5
 
 
 def test_the_blur_is_four_percent_and_depends_on_the_secret(world, tmp_path):

@@ -59,6 +59,17 @@ def test_rows_have_one_length_and_no_row_ids(store):
     assert file.execute("SELECT name FROM pragma_table_list WHERE NOT wr AND name NOT LIKE '%sqlite%'") == []
 
 
+def test_only_the_latest_snapshot_is_on_disk(store):
+    sealed = []
+    for member in range(15):
+        submitting.submit(visit(store, member), "60")
+        file = store.server(1).file(*store.server(1).exams.values())
+        sealed += [
+            row[0][:32] for row in file.execute("SELECT sealed FROM snapshot") if row[0][:32] not in sealed
+        ]
+    assert [snapshot in all_bytes(store) for snapshot in sealed] == [False, False, True]
+
+
 def test_withdrawing_leaves_no_version_of_the_row(store):
     versions = []
     for score in (70, 85):

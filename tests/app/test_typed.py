@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 from bot.app.papers import BadPaper, make_paper
 from bot.app.typed import BadTyping, parse_score, parse_slip
 from bot.app.typed_facts import BadFactText, parse_facts
+from bot.present.names import SCALES, scale_name
+from bot.present.words import LANGUAGES, Words
 from engine.evidence import Fact, FactKind, Paper, Rank
 from engine.refusal import Refusal
 from engine.scales import FIVE_GRADE, HISTORY, Rule, Scale
@@ -75,6 +77,7 @@ def test_any_text_is_a_score_in_range_or_a_refusal(text):
         ("52(2)", Rank(52, 2, 200)),
         ("52(2)/227", Rank(52, 2, 227)),
         ("52등 (2명) / 227명", Rank(52, 2, 227)),
+        ("227명 중 52등 (동점 2명)", Rank(52, 2, 227)),
         ("５２（２）", Rank(52, 2, 200)),
     ],
 )
@@ -84,6 +87,7 @@ def test_slips(text, rank):
 
 def test_refused_slips():
     assert cause(parse_slip, "52", None) is BadTyping.SLIP_NEEDS_SIZE
+    assert cause(parse_slip, "3/28", 200) is BadTyping.SLIP_OF_ANOTHER_CLASS
     assert cause(parse_slip, "top", 200) is BadTyping.NOT_A_SLIP
     assert {cause(parse_slip, text, 200) for text in ("0", "200(2)", "5(0)", "1/0")} == {
         BadTyping.SLIP_OUTSIDE_CLASS
@@ -97,6 +101,10 @@ def test_refused_slips():
         ("5-Grade", FIVE_GRADE),
         ("A=30%,B=40%,C=30%", Scale(Rule.CAPPED, ("A", "B", "C"), (30, 70))),
         ("A+ = 12,5%, A0 = 17.5%; B", Scale(Rule.CAPPED, ("A+", "A0", "B"), (12.5, 30))),
+        ("A 30%, B 40%, C 30%", Scale(Rule.CAPPED, ("A", "B", "C"), (30, 70))),
+        ("A=30% B=40% C=30%", Scale(Rule.CAPPED, ("A", "B", "C"), (30, 70))),
+        ("A=40점,B=30점,C", Scale(Rule.ABSOLUTE, ("A", "B", "C"), (40, 30))),
+        ("A 90점 이상, B 80점 이상, C", Scale(Rule.ABSOLUTE, ("A", "B", "C"), (90, 80))),
         ("A>=93,B>=85,C", Scale(Rule.ABSOLUTE, ("A", "B", "C"), (93, 85))),
         ("1>=90,2>=80,3", Scale(Rule.ABSOLUTE, ("1", "2", "3"), (90, 80))),
         ("1>=90,2>=80,3>=70,4", Scale(Rule.ABSOLUTE, ("1", "2", "3", "4"), (90, 80, 70))),
@@ -120,6 +128,7 @@ def test_history_is_out_of_50():
         ),
         *((text, BadPaper.SHARES) for text in ("A=30%,B=40%", "A=0%,B=100%", "A=100%,B")),
         *((text, BadPaper.THRESHOLDS) for text in ("A>=80,B>=90,C", "A>=101,B", "A>=90,B>=80")),
+        *((text, BadPaper.UNKNOWN_SCALE) for text in ("A<=30%,B<=40%,C", "A>=60,F<60", "A=40,B=30,C")),
         ("A=50%,a=50%", BadPaper.GRADE_LABELS),
         ("history", BadPaper.SCALE_NEEDS_MAX),
     ],
@@ -139,9 +148,9 @@ def test_refused_scales(text, why):
         (["중앙값 55", "median 55%"], Fact(FactKind.MEDIAN, 55)),
         (["Q1 40", "1사분위수 40"], Fact(FactKind.LOWER_QUARTILE, 40)),
         (["upper quartile 70", "상위 25% 70점"], Fact(FactKind.UPPER_QUARTILE, 70)),
-        (["최고점 98", "highest score 98", "1등 98점", "max 49/50"], Fact(FactKind.HIGHEST, 98)),
+        (["최고점 98", "highest score 98", "1등 98점", "high 49/50"], Fact(FactKind.HIGHEST, 98)),
         (
-            ["1컷 75", "1등급 컷 75점", "1등급컷은 75", "grade 1 cut 75", "cut 1: 75"],
+            ["1컷 75", "1등급 컷 75점", "1등급컷은 75", "grade 1 cut 75", "cut 1: 75", "1등급 75점 이상"],
             Fact(FactKind.CUT, 75, grade="1"),
         ),
         (
@@ -154,14 +163,16 @@ def test_refused_scales(text, why):
             ],
             Fact(FactKind.AT_LEAST, 90, people=5),
         ),
-        (["만점 3명", "만점자 3명", "3 got full marks"], Fact(FactKind.AT_LEAST, 100, people=3)),
+        (["만점 3명", "만점자 3명", "3 got full marks", "100점 3명"], Fact(FactKind.AT_LEAST, 100, people=3)),
     ],
 )
 def test_facts(texts, fact):
     assert {text: parse_facts(text, Paper()) for text in texts} == dict.fromkeys(texts, (fact,))
 
 
-@pytest.mark.parametrize("text", ["1컷 75,2컷 68", "1컷 75, 2컷 68", "1컷 75; 2컷 68", "1컷 75 2컷 68"])
+@pytest.mark.parametrize(
+    "text", ["1컷 75,2컷 68", "1컷 75, 2컷 68", "1컷 75; 2컷 68", "1컷 75 2컷 68", "1컷 75 / 2컷 68"]
+)
 def test_several_facts(text):
     assert [(fact.grade, fact.value) for fact in parse_facts(text, Paper())] == [("1", 75), ("2", 68)]
 
@@ -170,6 +181,25 @@ def test_a_cut_names_its_grade_in_any_case():
     assert parse_facts("a+ cut 88", make_paper("A+=10%,B"))[0].grade == "A+"
 
 
-@pytest.mark.parametrize("text", ["52.3", "it was hard", ",", "평균 50, 몰라"])
+@pytest.mark.parametrize("text", ["52.3", "it was hard", ",", "평균 50, 몰라", "max 80", "90점 3명"])
 def test_refused_facts(text):
     assert cause(parse_facts, text, Paper()) is BadFactText.NOT_A_FACT
+
+
+@pytest.mark.parametrize("text", ["평균 52.3(18.2)", "mean 52.3 ± 18.2", "평균 52.3 / 표준편차 18.2"])
+def test_a_mean_with_its_deviation(text):
+    assert parse_facts(text, Paper()) == (Fact(FactKind.MEAN, 52.3), Fact(FactKind.SD, 18.2))
+
+
+def test_nobody_with_full_marks():
+    assert parse_facts("만점자 없음", Paper()) == (Fact(FactKind.AT_LEAST, 100, people=0),)
+
+
+def test_one_homerooms_mean_is_not_the_classs():
+    assert cause(parse_facts, "우리 반 평균 71", Paper()) is BadFactText.ONE_HOMEROOM
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_bots_own_names_for_scales_are_understood(language):
+    for scale in SCALES:
+        assert make_paper(scale_name(Words(language), scale)) == make_paper(scale)

@@ -56,6 +56,7 @@ async def test_names_are_found_forgivingly_but_never_guessed(room):
     assert (await student.submit(82, exam="history")).title == "World History · 82 saved"
     assert list((await student.submit(82, exam="수학")).options) == ["수학 중간", "수학 기말"]
     assert list((await student.submit(82, exam="wh")).options) == ["World History"]
+    assert list((await student.submit(82, exam="학 중간")).options) == ["수학 중간"]
     assert "no exam like “Art”" in await student.submit(82, exam="Art")
 
 
@@ -108,22 +109,43 @@ async def test_extra_credit(room):
 
 
 async def test_the_maximum_can_be_corrected_until_the_first_snapshot(room):
-    as_points, as_share, too_high = await room.crowd([41, "45/50", 77])
-    assert "Out of 50" in await room.rep.run("exam edit", max=50, name="History")
-    assert "41/50" in await as_points.run("me")
+    as_points, as_share = await room.crowd([41, "45/50"])
+    assert "should submit again" in await room.rep.run("exam edit", max=50, name="History")
     assert "45/50" in await as_share.run("me")
-    assert "please submit again" in await too_high.run("me")
-    await room.crowd([30, 35])
+    assert "submit again" in await as_points.run("me")
+    await room.crowd([30, 35, 20])
     assert "Based on 0 scores" in await room.rep.run("gradecut")
-    await room.crowd([20])
-    assert "Based on 5 scores" in await room.rep.run("gradecut")
+    assert "Based on 5 scores" in await as_points.submit(41)
     assert "The maximum stays at 50" in await room.rep.run("exam edit", max=100)
+
+
+async def test_a_slip_follows_a_corrected_class_size(room):
+    await room.rep.run("exam create", name="Maths", size=28)
+    student, *_ = await room.crowd(FIVE, rank="5")
+    assert "5 rank slips" in await room.rep.run("gradecut")
+    await room.rep.run("exam edit", size=227)
+    assert "Grade 1\nTop 2% · 5th of 227" in await student.run("me")
+    await room.crowd(FIVE)
+    assert "rank slip" not in await room.rep.run("gradecut")
+
+
+async def test_repeating_a_command_in_a_tied_channel_touches_no_other_exam(room):
+    await room.rep.run("exam create", name="Maths", channel=room.channel)
+    await room.rep.run("exam create", name="English")
+    student = room.join()
+    for exam in ("Maths", "English"):
+        await student.submit(82, exam=exam)
+    for _ in range(2):
+        assert "Maths" in await student.run("withdraw")
+        assert "Maths" in await room.rep.run("exam close")
+    assert f"tied to <#{room.channel.id}>" in (await room.rep.run("exam list")).markdown
 
 
 async def test_closing_and_reopening(room):
     (student,) = await room.crowd([82])
     closed = await room.rep.run("exam close")
     assert "is closed" in await room.join().submit(70, exam="Exam 1")
+    assert "Exam 1 is closed" in await room.join().submit(70)
     assert "82/100" in await student.run("me")
     assert (await closed.press("Reopen")).title == "Exam 1 is open again"
     assert (await room.join().submit(70)).has_chart
@@ -143,8 +165,11 @@ async def test_facts_are_added_listed_refused_and_removed(room):
     assert "None yet" in await room.rep.run("exam fact")
     assert "Grade 1: 75\n" in await room.rep.run("exam fact", fact="평균 52.3, 1컷 75")
     assert "“grade 2 cut 80” contradicts “grade 1 cut 75”" in await room.rep.run("exam fact", fact="2컷 80")
+    await (await room.rep.run("exam fact", fact="mean 50")).press("Use the new one")
+    await (await room.rep.run("exam fact", fact="mean 52.3")).press("Use the new one")
+    assert "Nothing was changed: the fact" in await room.rep.run("exam edit", scale="achievement")
     listed = await room.rep.run("exam fact")
-    assert list(listed.options) == ["mean 52.3", "grade 1 cut 75"]
+    assert list(listed.options) == ["grade 1 cut 75", "mean 52.3"]
     assert list((await listed.pick("grade 1 cut 75")).options) == ["mean 52.3"]
     assert "Class mean 52.3" in await room.bystander.run("gradecut")
 
@@ -187,7 +212,7 @@ async def test_one_server_never_reaches_anothers_exams(room):
     assert await elsewhere.rep.suggestions("gradecut", "exam", "") == {}
     for sent in (exam_id, "Maths", f"../{room.guild.id}/exam-{exam_id}"):
         for command in ("gradecut", "withdraw", "exam close", "exam delete", "exam board"):
-            assert "has no exam like" in await elsewhere.rep.run(command, exam=sent)
+            assert (await elsewhere.rep.run(command, exam=sent)).title == "That didn't work"
 
 
 async def test_a_button_works_only_as_issued_for_that_member_in_that_server(room):
@@ -234,7 +259,7 @@ async def test_names_stay_plain_text(room, name, written):
 
 
 async def test_grade_labels_stay_plain_text_in_messages_and_charts(room):
-    await room.rep.run("exam create", name="Maths", scale=r"$\frac$=20%,**b**=20%,@here=20%,<#1> = 20%,_c_")
+    await room.rep.run("exam create", name="Maths", scale=r"$\frac$=20%,**b**=20%,@here=20%,#d=20%,_c_")
     await room.crowd(FIVE)
     cuts = await room.bystander.run("gradecut")
     assert "\n**b**: " in cuts

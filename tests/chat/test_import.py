@@ -31,7 +31,9 @@ async def test_a_list_is_previewed_then_gives_exact_cuts_and_ranks(room):
     assert "Grade cuts\nGrade 1: 97\nGrade 2: 92\n" in done
     assert "9th of 60, one of 3 tied" in await early.run("me")
     assert "Grade 1\nTop 2.5%\n2nd of 60" in await room.join().submit(97)
-    assert "Nobody on the official list has this score" in await room.join().submit(99.5)
+    unlisted = await room.join().submit(96.5)
+    assert "Nobody on the official list has this score" in unlisted
+    assert "saved\nGrade 2\n" in unlisted
     assert not [reply for reply in (preview, done) if "김" in reply or "2027" in reply]
 
 
@@ -53,7 +55,10 @@ async def test_a_list_is_replaced_and_removed_with_no_snapshot_and_no_loss(room)
     people = await room.crowd([50, 60, 70, 80])
     await imported(room)
     assert "official list of 6 scores" in await imported(room, ("short.txt", b"15\n35\n52\n61\n77\n90"))
+    assert "can't change" in await room.rep.run("exam edit", scale="5-grade")
+    assert "has an official list" in await room.rep.run("exam fact", fact="mean 20")
     await (await room.rep.run("exam import")).press("Remove the list")
+    assert "haven't moved" in await (await room.rep.run("gradecut")).press("How the cuts moved")
     assert "Based on 0 scores" in await room.bystander.run("gradecut")
     assert "80/100" in await people[3].run("me")
 

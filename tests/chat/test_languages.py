@@ -12,6 +12,10 @@ from engine.refusal import Cause
 from tests.catalogues import keys_in_use
 
 DOCS = Path(__file__).parents[2] / "docs"
+# These particles change with the sound before them, which is unknown for a name or a bare number.
+PARTICLE_ON_ANY_TEXT = re.compile(
+    r"\{(exam|names?|text|grade|label|course|part|fact|score|count)\}\**(을|를|은|는|이|가|와|과|으?로)\s"
+)
 
 
 def placeholders(text):
@@ -36,7 +40,7 @@ def test_translations_keep_their_placeholders_and_styling():
         if english:
             assert placeholders(korean) - {"count"} == placeholders(english) - {"count"}, english
             assert korean.count("**") % 2 == korean.count("`") % 2 == 0, english
-            assert not re.search(r"\}(\*\*)?(을|를|은|는|이|가|와|과|으?로)\s", korean), korean
+            assert not PARTICLE_ON_ANY_TEXT.search(korean), korean
 
 
 def test_every_cause_has_words():

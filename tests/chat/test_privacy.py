@@ -52,6 +52,7 @@ async def test_exams_expire_180_days_after_their_last_activity(room, monkeypatch
     await room.rep.run("exam create", name="Old, Recent")
     student, start = room.join(), room.env.now()
     await student.submit(82, exam="Old")
+    await room.rep.run("exam board", exam="Old")
 
     async def on_day(day):
         monkeypatch.setattr("discord.utils.utcnow", lambda: start + timedelta(days=day))
@@ -64,6 +65,7 @@ async def test_exams_expire_180_days_after_their_last_activity(room, monkeypatch
     await on_day(180)
     assert "1 score: Recent" in await student.run("privacy")
     assert len(list(server_folder(room).glob("exam-*.db"))) == 1
+    assert room.public() == []
 
 
 async def test_a_servers_data_goes_when_the_bot_is_removed(room):

@@ -88,6 +88,7 @@ async def test_another_exam_keeps_both_scores(room):
     card = await student.run("me")
     assert "Exam 1 · 82/100" in card
     assert "Exam 2 · 64/100" in card
+    assert list((await student.submit(70)).options) == ["A new exam", "Exam 1", "Exam 2"]
 
 
 async def test_a_zero_asks_whether_the_member_was_absent(room):

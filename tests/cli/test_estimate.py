@@ -67,6 +67,10 @@ def test_a_file_and_standard_input_read_like_arguments(estimate, monkeypatch):
     )
 
 
+def test_scores_may_have_commas_between_them(estimate):
+    assert estimate("82,", "75,5,", "90") == estimate("82,75.5,90") == estimate(82, 75.5, 90)
+
+
 def test_a_file_says_what_was_read_and_skipped(capsys):
     Path("scores.csv").write_text("Name,Score\nA,41 / 50\nB,absent\nC,30 / 50\n")
     assert main(["estimate", "--file", "scores.csv"]) == 0

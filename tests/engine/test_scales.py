@@ -92,6 +92,7 @@ def test_a_whole_class_is_graded_by_the_book(scores, scale):
     grades = {score: scale.labels[grade_by_the_book(scale, scores, score)] for score in scores}
     for score, grade in grades.items():
         assert census.standing(score).grades[grade] == 1
+        assert census.standing(score + 0.5).grades[grade] == 1  # it has not reached a better cut
     for cut in census.estimate.cuts:
         lowest = min((score for score, grade in grades.items() if grade == cut.grade), default=None)
         assert (cut.score and cut.score.estimate) == lowest

@@ -6,7 +6,7 @@ from enum import auto
 from bot.app import choosing
 from bot.app.choosing import search_form
 from bot.app.exams import free_name
-from bot.app.paging import Page
+from bot.app.paging import Page, page_of
 from bot.app.papers import LARGEST_SIZE, BadPaper, scale_name
 from bot.app.semester.linking import Linked, grading_named, link_all, near_misses
 from bot.app.semester.names import gist
@@ -94,10 +94,7 @@ def delete(visit: Visit, which: str) -> Course:
 
 
 def overview(visit: Visit, page_number: int = 1) -> Page[Linked]:
-    courses = every(visit)
-    pages = [courses[at : at + COURSES_A_PAGE] for at in range(0, len(courses), COURSES_A_PAGE)] or [[]]
-    number = min(max(page_number, 1), len(pages))
-    return Page(tuple(pages[number - 1]), number, len(pages))
+    return page_of(every(visit), page_number, COURSES_A_PAGE)
 
 
 def every(visit: Visit) -> list[Linked]:

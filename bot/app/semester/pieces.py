@@ -3,14 +3,12 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from bot.app import snapshots
-from bot.app.estimates import MOST_LOOKUPS, class_posterior
+from bot.app.estimates import class_posterior, with_own
 from bot.app.semester.linking import Link, Linked
 from bot.app.semester.plan import Piece
 from bot.app.typed import Typed
 from bot.app.viewing import own_row
 from bot.app.visit import Visit
-from engine.official import Official
 from engine.refusal import Refusal
 from engine.semester.classes import Part
 from engine.semester.totals import exact
@@ -28,15 +26,14 @@ class Own:
 
     @property
     def is_submitted(self) -> bool:
-        row, exam = self.row, self.link.exam
-        return bool(exam and row and row.entry and snapshots.fits(row.entry, exam.paper))
+        return bool(self.row and self.row.live)
 
     @property
     def share(self) -> Fraction | None:
         """A submitted score wins over a mark."""
         link, mark = self.link, self.mark
-        if self.is_submitted and self.row and self.row.entry:
-            return exact(self.row.entry.score) / exact(link.max_score)
+        if self.row and self.row.live:
+            return exact(self.row.live.score) / exact(link.max_score)
         if mark is None:
             return None
         share = exact(mark.points) / exact(mark.out_of or link.max_score)
@@ -66,7 +63,7 @@ def pieces_and_size(visit: Visit, linked: Linked, owns: list[Own]) -> tuple[list
         )
         if link.exam and own.row:
             try:
-                piece, size = _with_class(visit, link.exam, own.row if own.is_submitted else Row(), piece)
+                piece, size = _with_class(visit, link.exam, own.row, piece)
                 sizes.append(size)
             except Refusal:
                 piece = replace(piece, unreadable=True)
@@ -83,15 +80,9 @@ def _row(visit: Visit, exam: Exam | None) -> Row | None:
 
 
 def _with_class(visit: Visit, exam: Exam, row: Row, piece: Piece) -> tuple[Piece, int | None]:
-    """The shared posterior with the member's own exact score and rank, counted once, as in `own_outlook`."""
-    evidence, posterior = class_posterior(visit.server, exam)
-    count, rank = len(evidence.poll.scores), row.entry.rank if row.entry else None
-    if row.entry and isinstance(posterior, Official):
-        if row.lookups <= MOST_LOOKUPS:
-            rank = posterior.exact.rank(row.entry.score) if posterior.exact.has(row.entry.score) else None
-    elif row.entry and not row.lingers:
-        posterior = posterior.including(row.entry.reading, instead_of=row.blurred)
-        count += row.blurred is None
+    evidence, shared = class_posterior(visit.server, exam)
+    posterior, rank = with_own(shared, row)
+    count = len(evidence.poll.scores) + (posterior is not shared and row.blurred is None)
     if count or evidence.facts:
         part = replace(piece.part, posterior=posterior, top=rank.top if rank else None)
     else:  # an exam that was made in advance says less than the exams before it do

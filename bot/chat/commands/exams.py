@@ -79,7 +79,10 @@ async def list_exams(call: Call, *, page: int = 1) -> Report:
 
 @slash(commands.EXAM_FACT, EXAM, exam=suggestions.exams)
 async def fact(call: Call, fact: str = "", exam: str = "", *, remove: str = "") -> Report:
-    return text.facts(call.words, await call.use(facts.change_facts, exam, fact, remove))
+    outcome = await call.use(facts.change_facts, exam, fact, remove)
+    if isinstance(outcome, facts.Contradiction):
+        return text.contradiction(call.words, outcome, remove)
+    return text.facts(call.words, outcome)
 
 
 @slash(commands.EXAM_BOARD, EXAM, exam=suggestions.exams)
@@ -100,7 +103,7 @@ async def reopen(call: Call, exam: str = "") -> Report:
 @slash(commands.EXAM_DELETE, EXAM, exam=suggestions.exams)
 async def delete(call: Call, exam: str = "", *, confirmed: bool = False) -> Report:
     if not confirmed:
-        return text.confirm_deletion(call.words, await call.use(choosing.choose_to_change, exam))
+        return text.confirm_deletion(call.words, await call.use(choosing.choose_among, exam))
     deleted = await call.use(exams.delete, exam)
     await boards.take_down(call.interaction.client, deleted.board)
     return text.deleted(call.words, deleted)

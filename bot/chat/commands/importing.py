@@ -31,7 +31,7 @@ async def import_list(
     *,
     confirmed: bool = False,
 ) -> Report:
-    chosen = await call.use(choosing.choose_to_change, exam)
+    chosen = await call.use(choosing.choose_among, exam)
     if file is None:
         if confirmed:
             return text.removed(call.words, await call.use(importing.remove_list, chosen.id))

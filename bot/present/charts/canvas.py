@@ -1,4 +1,4 @@
-"""A palette canvas, for the one chart that is drawn afresh for every member.
+"""A palette canvas, for the charts that are drawn afresh for every member.
 
 A pixel is one of 16 inks at one of 16 strengths over white. That gives smooth edges in a single byte,
 which is what makes drawing and PNG encoding many times quicker than a plotting library's.

@@ -61,7 +61,9 @@ def _which_exam(_: Words, refusal: Refusal) -> Report:
         if len(choices) > MOST_CHOICES
         else ""
     )
-    lines = (_("Pick one, and I'll carry on with what you typed."), hint)
+    closed = refusal.details["closed"]
+    late = _("{exam} is closed.", exam=exam_name(_, closed)) if isinstance(closed, Exam) else ""
+    lines = (late, _("Pick one, and I'll carry on with what you typed."), hint)
     return Report(_("Which exam?"), lines, menu=Menu(_("Choose an exam"), tuple(choices[:MOST_CHOICES])))
 
 

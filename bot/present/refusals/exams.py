@@ -13,7 +13,8 @@ from engine.refusal import Cause
 
 WORDING: dict[Cause, str] = {
     NoChoice.NO_EXAMS: N_("There are no exams here yet. `/submit 82` opens one, and so does `/exam create`."),
-    NoChoice.NO_SUCH_EXAM: N_("This server has no exam like {text}. It may have been deleted."),
+    NoChoice.NO_SUCH_EXAM: N_("This server has no exam like {text}."),
+    NoChoice.GONE: N_("That exam has been deleted, or has expired."),
     NoChoice.WHICH_EXAM: N_("Which exam?"),
     BadExam.NAME: N_("A name needs between 1 and {longest} characters."),
     BadExam.NAME_TAKEN: N_("The name {name} is already in use. Choose another, or delete the old one."),
@@ -28,6 +29,13 @@ WORDING: dict[Cause, str] = {
     BadExam.EXTRA_CREDIT_FROZEN: N_(
         "Extra credit can't go below {extra} now, since stored scores may be using it."
     ),
+    BadExam.SCALE_FROZEN: N_(
+        "The scale can't change while an official list is imported. Remove the list first."
+    ),
+    BadExam.FACT_IN_THE_WAY: N_(
+        "Nothing was changed: the fact {fact} wouldn't fit the new settings. Remove it with `/exam fact`."
+    ),
+    FactLimit.HAS_OFFICIAL_LIST: N_("{exam} has an official list, which says all that a fact could."),
     FactLimit.TOO_MANY: N_("An exam holds at most {most} facts. Remove one first."),
     NotTaken.CLOSED: N_(
         "{exam} is closed, so your score wasn't saved. `/gradecut` with a score still shows a what-if."
@@ -40,7 +48,7 @@ WORDING: dict[Cause, str] = {
     ),
     NoScore.NONE_HERE: N_("You have no score in {exam}."),
     NoScore.NONE_AT_ALL: N_("You have no scores in this server."),
-    NoScore.ABOVE_NEW_MAXIMUM: N_("Your {score} is above the new maximum of {exam}. Please `/submit` again."),
+    NoScore.ON_HOLD: N_("The maximum of {exam} was lowered after your {score}. Please `/submit` again."),
     BadImport.TOO_FEW: N_(
         "A list needs at least {least} scores. With fewer, the cuts would give them all away."
     ),

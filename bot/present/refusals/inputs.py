@@ -31,6 +31,10 @@ WORDING: dict[Cause, str] = {
     BadTyping.SLIP_OUTSIDE_CLASS: N_(
         "The rank {text} doesn't fit a class of {size}. Write it like `52(2)/227`."
     ),
+    BadTyping.SLIP_OF_ANOTHER_CLASS: N_(
+        "The rank {text} seems to be in another group: this exam has {size} students. "
+        "Give your rank among all of them, or leave it out."
+    ),
     BadPaper.UNKNOWN_SCALE: N_(
         "{text} isn't a scale that I know. Use `9-grade`, `5-grade`, `csat`, `english`, `history`, "
         "`achievement`, a curve like `A=30%,B=40%,C=30%` or thresholds like `A>=93,B>=85,C`."
@@ -57,11 +61,15 @@ WORDING: dict[Cause, str] = {
         "{text} isn't a fact that I can read. Try `mean 52.3`, `sd 18`, `median 55`, `q3 70`, `highest 98`, "
         "`grade 1 cut 75` or `5 got 90 or more`."
     ),
+    BadFactText.ONE_HOMEROOM: N_(
+        "One homeroom's figures don't describe everyone who took the exam. "
+        "If they do here, leave out the word 반."
+    ),
     BadFact.IMPOSSIBLE: N_("No class could have {fact} on this exam."),
     BadFact.TOO_MANY_PEOPLE: N_("{fact} counts more people than the class has."),
     BadFact.NO_SUCH_CUT: N_("{fact} names a grade that has no cut on this exam's scale and class size."),
     BadFact.FIXED_CUTS: N_("{fact} doesn't apply: this exam's scale has fixed thresholds."),
-    BadFact.CONTRADICTION: N_("{fact} contradicts {other}. Remove whichever is wrong."),
+    BadFact.CONTRADICTION: N_("{fact} contradicts {other}. Leave out whichever is wrong."),
     BadList.TOO_LARGE: N_("The file, or the workbook once unpacked, is over the limit of {limit:,} bytes."),
     BadList.TOO_MANY_ROWS: N_("The file is over the limit of {limit:,} rows."),
     BadList.TOO_MANY_CELLS: N_(
