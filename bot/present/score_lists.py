@@ -10,6 +10,7 @@ _SKIPPED = {
     Why.SUMMARY: N_("Skipped as totals, averages or maximums: {rows}"),
     Why.NOTE: N_("Skipped as titles, notes or headers: {rows}"),
     Why.TEST_STUDENT: N_("Skipped as a test student: {rows}"),
+    Why.REPEATED: N_("Skipped as the same student's earlier or repeated answer: {rows}"),
 }
 
 

@@ -99,7 +99,13 @@ def check_one_list(scores: Field) -> None:
         if counts or SUBJECT.fullmatch(name):
             cells = {fold(row.at(index)) for row in table.body if row.at(scores.index)} - {"", name}
             if any(map(score_in, cells)) if counts else sum(not SUMMARY.search(cell) for cell in cells) > 1:
-                raise Refusal(BadList.NOT_ONE_LIST, column=Column(_letters(index), tidy(header.text)))
+                raise not_one_list(table, index)
+
+
+def not_one_list(table: Table, index: int) -> Refusal:
+    title = tidy(table.headers[index].title[:LONGEST_HEADER])
+    safe = _students_are_rows(table) or SUBJECT.fullmatch(fold(title)) or HEAD_COUNT.fullmatch(fold(title))
+    return Refusal(BadList.NOT_ONE_LIST, column=Column(_letters(index), title if title and safe else None))
 
 
 def _pick(fields: list[Field]) -> list[Field]:

@@ -1,8 +1,9 @@
 """From a file's bytes to its scores, on the exam's scale."""
 
 from bot.app.score_lists.columns import Field, check_one_list, choose, fields_of
+from bot.app.score_lists.footers import Entry
 from bot.app.score_lists.results import LARGEST_FILE, MOST_ROWS, BadList, ScoreList
-from bot.app.score_lists.students import Entry, Students, students_in
+from bot.app.score_lists.students import Students, students_in
 from bot.app.score_lists.table import lay_out
 from bot.app.score_lists.text import text_rows
 from bot.app.score_lists.words import (
@@ -35,7 +36,7 @@ def read_scores(
     for field in chosen:
         check_one_list(field)
         siblings = next(fields for fields in sheets if fields and fields[0].table is field.table)
-        students = students_in(field, [other.index for other in siblings if other.numbering])
+        students = students_in(field, siblings)
         alone = sum(f.header.role not in NEVER_SCORES and not f.numbering for f in siblings) <= len(chosen)
         own = _stated_max(field, students, alone)
         if own and stated and own != stated and students.entries:

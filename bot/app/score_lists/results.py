@@ -25,7 +25,9 @@ class BadList(Cause):
     ABOVE_MAXIMUM = auto()  # row, column, maximum
     MIXED_MAXIMA = auto()  # row, column: this score is out of another maximum than the rest
     RAGGED_ROW = auto()  # row: its cells don't line up with the other rows'
-    NOT_ONE_LIST = auto()  # column: it names several subjects, or counts the students who got each score
+    NOT_ONE_LIST = auto()  # column: it shows several exams, or counts the students who got each score
+    STUDENT_OR_SUMMARY = auto()  # row: beneath the list, it could be a student or a figure such as a cut
+    REPEATED_STUDENT = auto()  # row, first: both rows have one id, and nothing says which counts
     AMBIGUOUS_COMMA = auto()  # row: `85,90` is one score or two cells, and no header says which
 
 
@@ -37,6 +39,7 @@ class Why(Enum):
     SUMMARY = auto()  # a total, an average, the points possible
     NOTE = auto()  # a title, a remark or a repeated header
     TEST_STUDENT = auto()  # Canvas's stand-in for a student
+    REPEATED = auto()  # the same student's row, or their later answer, stands elsewhere
 
 
 @dataclass(frozen=True)

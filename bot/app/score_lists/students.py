@@ -1,26 +1,35 @@
 """Which rows of a column are students' scores, and why the others are not."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import pairwise
-from statistics import fmean, median, pstdev, stdev
-from typing import NamedTuple
 
-from bot.app.score_lists.columns import Field
+from bot.app.score_lists.columns import Field, not_one_list
+from bot.app.score_lists.footers import (
+    NAMES_OR_FIGURES,
+    Block,
+    Entry,
+    closing_mean,
+    figures_in,
+    mean_between,
+    opening_figures,
+    opening_maximum,
+)
+from bot.app.score_lists.labels import SAMPLE_ROWS, Labels
+from bot.app.score_lists.repeats import repeats_in
 from bot.app.score_lists.results import BadList, Skipped, Why
-from bot.app.score_lists.table import Row, heads_homerooms
+from bot.app.score_lists.table import Row
 from bot.app.score_lists.words import (
-    BAND,
-    CLOCK,
+    ABSENCE,
+    EXAM_NAMES,
     HOMEROOM,
-    HOMEROOM_CORNER,
     MAXIMUM,
+    PRESENCE,
     READ_ONLY,
     SCORES,
     SUMMARY,
-    TEST_STUDENT,
     Role,
     fold,
     mark_in,
@@ -30,30 +39,10 @@ from bot.app.score_lists.words import (
 from bot.app.typed import Typed
 from engine.refusal import Refusal
 
-LONGEST_FOOTER = 8
-SHORT_LIST = 5
-RECENT = 30
-
-Figures = tuple[Callable[[list[float]], float], ...]
-FIGURES: Figures = (fmean, sum, len, max, min, median, stdev, pstdev)
-# Each of these labels could also be a student's name or initials.
-NAMES_OR_FIGURES: dict[str, Figures] = {
-    "max": (max,),
-    "high": (max,),
-    "min": (min,),
-    "low": (min,),
-    "sd": (stdev, pstdev),
-    "n": (len,),
-}
-
-_LABELS = (SUMMARY, MAXIMUM, BAND, TEST_STUDENT, HOMEROOM_CORNER)
-_NO_STUDENT = re.compile("|".join(f"(?:{words.pattern})" for words in _LABELS))
 _REMARK = re.compile(r"[※*<\[]|# |\D*$")
-
-
-class Entry(NamedTuple):
-    row: Row
-    score: Typed
+_SAYS_ABSENT = re.compile(r"(?:결시|미응시)(?! ?아)|^(?:absent|excused|did not (?:take|sit))\b")
+_YES = re.compile(r"y|yes|true|[ov○◯●✓✔√☑]\W*|예|네|유|해당")
+_NO = re.compile(r"n|no|false|[x×✗]|0|아니[오요]")
 
 
 @dataclass
@@ -62,38 +51,68 @@ class Students:
     skipped: list[Skipped] = field(default_factory=list)
     points_possible: float | None = None
 
+    def skip(self, entries: Iterable[Entry], why: Why) -> None:
+        if skipped := {id(entry): Skipped(entry.row.number, why) for entry in entries}:
+            self.entries = [entry for entry in self.entries if id(entry) not in skipped]
+            self.skipped += skipped.values()
 
-def students_in(scores: Field, numberings: list[int]) -> Students:
-    """`numberings` are the columns whose numbers label the students."""
+
+def students_in(scores: Field, siblings: list[Field]) -> Students:
+    """`siblings` are all the table's columns of numbers."""
     table, index = scores.table, scores.index
-    who = _label_columns(scores, numberings)
+    who = _label_columns(scores, [other.index for other in siblings if other.numbering])
+    known = Labels(table.body, index, who)
+    absences = _absences(scores, siblings, who)
     read = cache(score_in)  # Kept for this file only: cells may be private.
     width = max((len(row.cells) for row in table.heading), default=len(table.headers))
-    found = Students(skipped=_skipped_outside(scores))
-    in_footer = False
+    # Some programs leave a blank line after each row.
+    step = min((b.number - a.number for a, b in pairwise(table.body[:SAMPLE_ROWS])), default=1) or 1
+    found, blocks = Students(skipped=_skipped_outside(scores)), [Block()]
+    titles = list(table.titles)
+    in_footer, above = False, 0
     for row in table.body:
         cell = row.at(index)
         score = read(cell)
         labels = [label if label.isdigit() else fold(label) for i in who if (label := row.at(i))]
-        why = _why_no_student(row, labels or _other_cells(row, index))
+        why = known.why_no_student(row, labels or _other_cells(row, index), bool(score))
         if (why or not found.entries) and _gives_maxima(row, index, labels):
             why, found.points_possible = Why.SUMMARY, score.points if score else None
-        if why is Why.SUMMARY:
-            in_footer = bool(found.entries)
-        elif in_footer and not why and not _like_students(row, found.entries[-RECENT:], who):
+        if not why and score and "mean" in labels and mean_between(Entry(row, score), blocks[-1], known):
+            why = Why.SUMMARY
+        if not why and in_footer and not (known.numbered(row) or known.usual(row)):
             why = Why.SUMMARY
         elif not why:
-            in_footer = False
             if "".join(row.cells[width:]).strip():
                 raise Refusal(BadList.RAGGED_ROW, row=row.number)
             if not (score and score.points):
-                why = _why_no_score(row, score, bool(who), scores)
+                why = _why_no_score(row, score, bool(who), scores, absences)
+        if why and not score and len(row.filled()) == 1:
+            titles.append(row)
+        if blocks[-1].entries and (row.number - above > step or why in (Why.SUMMARY, Why.NOTE)):
+            blocks.append(Block())
+        in_footer, above = why is Why.SUMMARY and bool(found.entries), row.number
         if not why and score:
-            found.entries.append(Entry(row, score))
-        elif why and (cell or why in (Why.ABSENT, Why.BLANK)):
+            found.entries.append(entry := Entry(row, score))
+            blocks[-1].entries.append(entry)
+            continue
+        if why in (Why.SUMMARY, Why.NOTE):
+            blocks[-1].summary = row if in_footer else None
+        if why and (cell or why in (Why.ABSENT, Why.BLANK)):
             found.skipped.append(Skipped(row.number, why))
-    _drop_unlabelled_summaries(found, who)
+    _skip_figures(found, [block for block in blocks if block.entries], known)
+    _check_titles(titles, found.entries, scores)
+    found.skip(repeats_in(found.entries, scores, who), Why.REPEATED)
     return found
+
+
+def _skip_figures(found: Students, blocks: list[Block], labels: Labels) -> None:
+    found.skip(figures_in(blocks, labels), Why.SUMMARY)
+    found.skip(opening_figures(found.entries, labels), Why.SUMMARY)
+    if not found.points_possible and opening_maximum(found.entries, labels):
+        found.points_possible = found.entries[0].score.points
+        found.skip(found.entries[:1], Why.SUMMARY)
+    if closing_mean(found.entries, labelled=bool(labels.columns)):
+        found.skip(found.entries[-1:], Why.SUMMARY)
 
 
 def _label_columns(scores: Field, numberings: list[int]) -> list[int]:
@@ -126,36 +145,46 @@ def _other_cells(row: Row, index: int) -> list[str]:
     return [fold(cell) for i, cell in enumerate(row.cells) if i != index and cell.strip()]
 
 
-def _why_no_student(row: Row, labels: list[str]) -> Why | None:
-    for label in labels:
-        if label.isdigit() or not _NO_STUDENT.search(label):
-            continue
-        if TEST_STUDENT.fullmatch(label):
-            return Why.TEST_STUDENT
-        # A row with a time stamp is somebody's answer, whatever nickname they chose.
-        summary = SUMMARY.search(label) and "@" not in label and not any(map(CLOCK.search, labels))
-        if summary or MAXIMUM.fullmatch(label) or (len(labels) == 1 and BAND.fullmatch(label)):
-            return Why.SUMMARY
-        if HOMEROOM_CORNER.fullmatch(label) and heads_homerooms(row):
-            return Why.NOTE
-    return None
+def _absences(scores: Field, siblings: list[Field], who: list[int]) -> dict[int, set[str]]:
+    """The columns that can tell of an absence from this exam, each with the ticks that do so there."""
+    table = scores.table
+    if HOMEROOM.fullmatch(fold(scores.header.text)):
+        return {}
+    exams = {other.index for other in siblings if other.header.role not in (Role.ASIDE, Role.RANK)}
+    absences: dict[int, set[str]] = {}
+    for index, header in enumerate(table.headers):
+        text = fold(header.text).removeprefix(fold(scores.header.text)).strip()
+        absent, present = ABSENCE.fullmatch(text), PRESENCE.fullmatch(text)
+        if absent or present:
+            ticks = set(map(fold, {row.at(index) for row in table.body})) - {""}
+            absences[index] = set(filter((_YES if absent else _NO).fullmatch, ticks))
+            # An X, a 1 or a reason is a tick too, unless those who sat the exam have the like.
+            if absent and (ticks == {"x"} or ticks <= {"0", "1"} or "사유" in text):
+                sat = {fold(row.at(index)) for row in table.body if row.at(scores.index).strip("0.,점-")}
+                absences[index] = ticks - sat - {"0", "-"}
+        elif index not in exams and index not in who and (header.role not in SCORES or index > scores.index):
+            absences[index] = set()
+    return absences
 
 
-def _why_no_score(row: Row, zero: Typed | None, labelled: bool, scores: Field) -> Why | None:
+def _why_no_score(
+    row: Row, zero: Typed | None, labelled: bool, scores: Field, absences: dict[int, set[str]]
+) -> Why | None:
     """For a cell that holds no score, or a zero, which some lists give to the absent."""
     cell = fold(row.at(scores.index))
     mark = mark_in(cell)
     if zero or mark:
         if len(row.filled()) == 1 and not cell and role_of(row.filled()[0]) is not Role.UNKNOWN:
             return Why.NOTE
-        pooled = HOMEROOM.fullmatch(fold(scores.header.text))
-        absent = not pooled and any(
-            mark_in(other) is Why.ABSENT and not _scored(scores, i)
-            for i, other in enumerate(row.cells)
-            if other
+        absent = any(
+            fold(other) in ticks or mark_in(other) is Why.ABSENT or _SAYS_ABSENT.search(fold(other))
+            for index, ticks in absences.items()
+            if (other := row.at(index))
         )
         return Why.ABSENT if absent else mark
     if any(cell == fold(above.at(scores.index)) for above in scores.table.heading + scores.table.titles):
+        return Why.NOTE
+    if fold(row.filled()[0]) in ("date", "due date", "날짜"):
         return Why.NOTE
     if len(row.filled()) == 1:
         if SUMMARY.search(cell) or cell.rstrip("0123456789.,:= ") in NAMES_OR_FIGURES:
@@ -165,60 +194,15 @@ def _why_no_score(row: Row, zero: Typed | None, labelled: bool, scores: Field) -
     raise Refusal(BadList.NOT_A_SCORE, row=row.number, column=scores.column)
 
 
-def _scored(scores: Field, index: int) -> bool:
-    """Whether a column is another exam's, so that an absence there says nothing of this one."""
-    return scores.table.headers[index].role not in (Role.ASIDE, Role.RANK)
-
-
-def _shape(row: Row, who: list[int]) -> tuple[tuple[bool, bool], ...]:
-    """Which of a row's labels are there, and which start with a digit."""
-    return tuple((bool(label), label[:1].isdigit()) for label in map(row.at, who))
-
-
-def _like_students(row: Row, students: list[Entry], who: list[int]) -> bool:
-    """Whether a row below a total starts the next homeroom, rather than going on with the figures."""
-    numbered = any(row.at(index).isdigit() for index in who)
-    return numbered or _shape(row, who) in {_shape(student.row, who) for student in students}
-
-
-def _drop_unlabelled_summaries(found: Students, who: list[int]) -> None:
-    """Figures beneath the list that no word surely marks are told by their value."""
-    entries = found.entries
-    usual = {_shape(entry.row, who) for entry in entries[: max(1, len(entries) - LONGEST_FOOTER)][-RECENT:]}
-
-    def label(row: Row) -> str:
-        return fold(" ".join(map(row.at, who))).rstrip(".:")
-
-    def stands_out(row: Row) -> bool:
-        numbered = any(row.at(index)[:1].isdigit() for index in who)
-        return not numbered and (_shape(row, who) not in usual or label(row) in NAMES_OR_FIGURES)
-
-    end = len(entries)
-    while end > max(2, len(entries) - LONGEST_FOOTER) and stands_out(entries[end - 1].row):
-        end -= 1
-    figures = FIGURES
-    if end == len(entries) and _could_be_a_mean(entries, labelled=bool(who)):
-        end, figures = end - 1, (fmean, sum)
-    points = [entry.score.points for entry in entries[:end]]
-    for entry in entries[end:]:
-        error = 0.5001 * 10 ** -_decimals(entry.score.points)
-        meant = NAMES_OR_FIGURES.get(label(entry.row), figures)
-        if any(abs(entry.score.points - figure(points)) <= error for figure in meant):
-            entries.remove(entry)
-            found.skipped.append(Skipped(entry.row.number, Why.SUMMARY))
-
-
-def _could_be_a_mean(entries: list[Entry], labelled: bool) -> bool:
-    """Whether the last number is so placed or written that its being the mean would be no accident."""
-    if len(entries) < 4:
-        return False
-    first, second, last = (entry.row.number for entry in entries[-3:])
-    decimals = _decimals(entries[-1].score.points)
-    if decimals > 1 and decimals > max(map(_decimals, {entry.score.points for entry in entries[:-1]})):
-        return True
-    set_apart = last - second > max(1, second - first)
-    return not labelled and (set_apart or (decimals > 0 and last > second and len(entries) > SHORT_LIST))
-
-
-def _decimals(number: float) -> int:
-    return len(f"{number:.6f}".rstrip("0").partition(".")[2])
+def _check_titles(titles: list[Row], entries: list[Entry], scores: Field) -> None:
+    """Refuses tables that stand one below another under the titles of different subjects or exams."""
+    if not entries:
+        return
+    for words in EXAM_NAMES:
+        first: set[str] = set()
+        for row in titles:
+            named = set(words.findall(fold(" ".join(row.filled()))))
+            if row.number < entries[0].row.number:
+                first |= named
+            elif row.number < entries[-1].row.number and first and not named <= first:
+                raise not_one_list(scores.table, row.start)

@@ -18,6 +18,7 @@ from bot.app.score_lists.words import (
     mark_in,
     role_of,
     score_in,
+    surely_a_header,
     surely_no_name,
 )
 from engine.refusal import Refusal
@@ -92,13 +93,21 @@ def heads_homerooms(row: Row) -> bool:
 
 
 def _has_data(row: Row) -> bool:
-    return any(score_in(c) or mark_in(c) is Why.ABSENT or _NEGATIVE.fullmatch(fold(c)) for c in row.filled())
+    cells = row.filled()
+    if any(score_in(cell) or _NEGATIVE.fullmatch(fold(cell)) for cell in cells):
+        return True
+    # Beside "Name" or "Score", "Absent" heads a column.
+    return any(mark_in(cell) is Why.ABSENT for cell in cells) and not any(map(surely_a_header, cells))
 
 
 def _stand_up(rows: list[Row]) -> list[Row]:
     """Scores that run along one line, or wrap over a few, as a single column."""
     if len(rows) > 1 and max(len(row.cells) for row in rows) > WIDEST:
         return rows
+    if 1 < len(rows) <= MOST_DETAILS and len(rows[-1].filled()) > 3 and role_of(rows[-1].at(0)) is Role.SCORE:
+        # Rows such as `번호,1,2,3` only label the scores below them.
+        numbers = [row for row in rows if _has_data(row) and role_of(row.at(0)) is Role.WHO]
+        rows = rows if fold(rows[-1].at(0)) == "mark" else [row for row in rows if row not in numbers]
     titles = list(takewhile(lambda row: not _has_data(row), rows[:TOP_ROWS]))
     lines = rows[len(titles) :]
     if not lines or len(lines[0].filled()) < 2:

@@ -22,6 +22,8 @@ _DOCUMENT = re.compile(r"%PDF|\{\\rtf|\s*<(?:!doctype|html|\?xml|table|meta)", r
 _SEP_LINE = re.compile(r'"?sep=([,;|\t])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _QUOTED = re.compile(r'"[^"]*"')
 _DECIMAL_COMMA = re.compile(r"(?<![\d.,])(\d{1,3}),(\d{1,2})(?![\d.,])")
+# 김가람(82), 김가람/82, 김가람82점
+_JOINED = re.compile(r"([가-힣]{2,4}|[A-Za-z ]{2,40}(?=[(/])) ?[(/]? ?(\d[\d.]*점?)\)?")
 # A word ends at a space, but `41 / 50`, `60 + 22` and `82 pts` are one word each.
 _WORD = re.compile(
     r"[^\s:=]+(?:(?<=\d) ?(?:/|\+|out of) ?\d\S*|(?<=\d) (?:점|%|pts|points)(?!\S)|:\d\d\b:\d\d)*"
@@ -68,6 +70,8 @@ def _split(text: str, separator: str) -> Iterator[list[str]]:
 
 def _words(line: str) -> list[str]:
     """The cells of a line with spaces between them. A name of several words is one cell."""
+    if (joined := _JOINED.fullmatch(line.strip())) and role_of(joined[1]) is Role.UNKNOWN:
+        return [joined[1], joined[2]]
     words = [word.rstrip(",") for word in _WORD.findall(line) if word not in ("-", "–")]
     if not DIGIT.search(line) and sum(role_of(word) is not Role.UNKNOWN for word in words[:9]) > 1:
         return words

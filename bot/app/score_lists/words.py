@@ -18,11 +18,14 @@ def _any(korean: str, latin: str) -> str:
 
 _SCORE = _any("원?점수 성적 득점", "score mark point pt result grade note nota punkte? puntos")
 _TOTAL = _any("총점 합계 총합 ^계$", "total sum overall gesamt")
-_EXAM = _any(
-    "중간 기말 고사 시험 지필 수행 평가 퀴즈 과제 평균 환산 백분율 국어 수학 영어 과학 사회 한국사"
-    " 물리 화학 생명 지구 몇.?점",
-    "midterm final exam test quiz assignment homework hw lab project average percent percentage math"
-    " mathematic english science physic chemistry biology history",
+_ROUND = _any("중간 기말", "midterm final")
+_SUBJECT = _any(
+    "국어 수학 영어 과학 사회 한국사 물리 화학 생명 지구",
+    "math mathematic english science physic chemistry biology history",
+)
+_EXAM = f"{_ROUND}|{_SUBJECT}|" + _any(
+    "고사 시험 지필 수행 평가 퀴즈 과제 평균 환산 백분율 몇.?점",
+    "exam test quiz assignment homework hw lab project average percent percentage",
 )
 _RANK = _any(
     "석차 순위 등수 등급 백분위 상위 표준.?점수 편차 몇.?등",
@@ -56,31 +59,50 @@ _KNOWN = re.compile(
     rf"{_SCORE}|{_TOTAL}|{_EXAM}|만점|out of|{_PART.pattern}|raw|current|obtained|점|차|반|[\W\d_]"
 )
 _STATED = re.compile(
-    rf"({NUMBER}) ?점? ?만점|(?:만점|배점|out of|\bmax(?:imum)?(?: points| score)?|(?<![\d ]) ?/)"
-    rf"[ :=]*({NUMBER})|\(({NUMBER}) ?(?:점|pts?|points?|marks?)\)|^{_SCORE} ?\(([1-9]\d\d?)\)"
+    rf"({NUMBER}) ?점? ?만점|(?:만점|배점|out of|\bmax(?:imum|\.)?(?: ?(?:points|pts|marks|score))?"
+    r"|(?:points|pts) possible|[(\[](?:total (?:pts|points|marks)|총 ?점수?)(?:: (?:up to|최대))?"
+    r"|(?<![\d ]) ?/)"
+    rf"[ :=]*({NUMBER})|[(\[]({NUMBER}) ?(?:점|pts?|points?|marks?)(?: possible| total| max)?[)\]]"
+    rf"|^{_SCORE} ?[(\[]([1-9]\d\d?)[)\]]"
 )
 _STATISTIC = _any(
     "평균 총점 합계 총계 소계 총합 편차 분산 중앙값 중간값 최고.?[점득] 최저.?[점득] 최[대소댓솟]값 응시"
-    " (?:^|[총\\s])인원 학생.?수 결시[생자] 등급.?컷 합격 ^최[고저대소](?![가-힣]) ^계$ ^전체$",
-    "average avg median total subtotal stdev deviation variance highest lowest maximum minimum cutoff"
+    " (?:^|[총\\s])인원 학생.?수 결시[생자] 컷 커트 합격 ^최[고저대소](?![가-힣]) ^계$ ^전체$"
+    r" 재적 수강.?[자생] [상하]위.?\d 분위 최빈 만점자 기준.?점 가산점 ^(?:정원|기준|범위)$",
+    "average avg median total subtotal st[.d]*\\s?dev deviation variance highest lowest maximum minimum"
     " quartile (?:max|min|high|low|top).score pass.rate number.of moyenne durchschnitt mittelwert summe"
-    # These are parts of names too, so they count only at the start of a label that says no more.
-    r" promedio ^(?:class.|overall.)?(?:mean|mode|sum|count|std)(?:\W+(?:score|dev))?(?=\.?\s?(?:$|[:=(\d]))",
+    r" cut cut.off curve percentile threshold boundary pass(?:ing)?.(?:mark|score|grade|line)"
+    " enroll?(?:ed|ment)"
+    r" class.size (?:top|bottom).\d+ ^(?:q[1-3]|iqr|range|bonus|pass|passed|passing|failed|students)$"
+    # These are names too, so they count only with a word or a sign that makes them a figure.
+    r" promedio (?:class|overall|section.\w+).(?:mean|mode|sum|count|high|low|max|min)$"
+    r" ^(?:mean|mode|sum)(?=\W+score|\s?[:=(\d]) ^(?:count|std)(?:\W+dev)?(?=\.?\s?(?:$|[:=(\d]))",
+)
+# With these alone, a label names nobody: `1반 수학 평균`, `Class average`, `A cut`.
+_COMMON = re.compile(
+    r".*(?:average|avg|median|..평균|컷)\W*$|^(?:average|avg|median|평균) .*|\(.*\)|"
+    rf"{_STATISTIC}|{_MAXIMUM}|{_SCORE}|{_EXAM}|{_WHO}|"
+    + _any(
+        "반 총 전체 표준 등급 이상 이하 미만 [점수자생값율선대]", "[a-z] all of the grand overall standard"
+    )
+    + r"|[\W\d_]"
 )
 _ABSENT = re.compile(
-    r"\W*(?:(?:질병|인정|미인정|무단|기타|사고)? ?(?:결시?|결석|결과)|질병|[병공]결|미?인정|미응시"
-    r"|불참|미제출|전[출학입]|자퇴|휴학|퇴학|면제|유예|위탁|결번"
+    r"(?:0점? ?(?=\())?\W*(?:(?:질병|인정|미인정|무단|기타|사고)? ?(?:결시?|결석|결과)|질병|[병공]결"
+    r"|미?인정|미응시|불참|미제출|전[출학입]|자퇴|휴학|퇴학|면제|유예|위탁|결번"
     r"|absente?|abs|ab|excused|exempt(?:ed)?|exc?|missing|no.?show|withdrawn|dropped|sick|dns"
-    r"|incomplete|not (?:taken|submitted|graded)|ungraded)"
+    r"|incomplete|not (?:taken|submitted|graded)|ungraded|needs grading)"
     r"[생자점]? ?(?:\(\D*\))?\W*"
 )
-_NO_ANSWER = re.compile(r"[\W_]*|n/?a|nan|null|none|x|idk|(?:i )?don.?t know|없음|모름|몰라요?|비밀|비공개")
+_NO_ANSWER = re.compile(
+    r"[\W_]*|n/?a|nan|null|none|x|idk|(?:i )?don.?t know|없음|모름|몰라요?|비밀|비공개|\((?:인|서명)\)"
+)
 _SPACED_OUT = re.compile(r" (?<=\b[가-힣] )(?=[가-힣]\b)")  # 성 명, 평 균
 _EXPONENT = re.compile(r"\d(?:\.\d+)?e[+-]\d\d?")
 
 MAXIMUM = re.compile(rf"\W*(?:{_MAXIMUM})\W*")
 SUMMARY = re.compile(_STATISTIC)
-BAND = re.compile(r"\d ?등급|\d+ ?점? ?(?:이상|이하|미만|대|~.*)")
+BAND = re.compile(r"\d ?등급|\d+ ?점? ?(?:이상|이하|미만|대|~.*)|(?P<tens>[2-9])0 ?[-–] ?(?:(?P=tens)9|100)")
 READ_ONLY = ("(read only)", "(읽기 전용)")  # Canvas puts these in its row of points possible.
 TEST_STUDENT = re.compile(r"student, test|test student|학생, 테스트|테스트 학생")
 HOMEROOM = re.compile(r"(?:\d학년 ?|\d-)?(?:\d\d?|[a-z]) ?반|(?:class|section) (?:\d+|[a-z])")
@@ -90,7 +112,11 @@ HEAD_COUNT = re.compile(
     r"(?:인원 ?수?|학생 ?수|도수|빈도|count|frequency|(?:number of )?students)(?: ?\(명\))?"
 )
 PERCENT = re.compile(r"\(%\)|(?<![\d ]) ?%$|백분율|\bpercent(?:age)?\b")
-CLOCK = re.compile(r"\d:\d\d")
+EXAM_NAMES = (re.compile(_ROUND), re.compile(rf"{_SUBJECT}(?![가-힣]*과\b)"))  # 수학과 is a department.
+ABSENCE = re.compile(rf"(?:{_ABSENT.pattern}|absence)(?: ?(?:여부|유무|사유))?\W*(?:\(.*\))?")
+PRESENCE = re.compile(
+    r"(?:(?:응시|출석|참석|제출) ?(?:여부|유무)|응시|출결|present|attended|sat)\W*(?:\(.*\))?"
+)
 DIGIT = re.compile(r"\d")
 
 
@@ -145,6 +171,8 @@ def role_of(header: str) -> Role:
     bare = _BRACKETS.sub("", text).strip(" :*") or text
     if MAXIMUM.fullmatch(bare) or bare in ("max", "max score", "maximum", "maximum score"):
         return Role.MAXIMUM
+    if ABSENCE.fullmatch(text) or PRESENCE.fullmatch(text):
+        return Role.ASIDE
     if _PART.search(text):
         return Role.PART
     if HOMEROOM.fullmatch(bare):
@@ -159,6 +187,17 @@ def role_of(header: str) -> Role:
 
 def surely_no_name(header: str) -> bool:
     return fold(header) != "mark" and not _KNOWN.sub("", fold(header))
+
+
+def surely_a_header(cell: str) -> bool:
+    return fold(cell) != "mark" and bool(
+        re.fullmatch(rf"(?:first |last |student )?{_WHO}\.?|{_SCORE}", fold(cell))
+    )
+
+
+def own_words(label: str) -> str:
+    """What is left of a label without the words that summaries are made of."""
+    return _COMMON.sub("", label)
 
 
 def maximum_in(text: str) -> float | None:
