@@ -1,4 +1,4 @@
-"""Accuracy on what the model wasn't fitted to: a source left out of the prior, and other habits.
+"""Accuracy on what the model wasn't fitted to: a source left out, other habits, and huge polls.
 
     python -m tests.benchmarks.robustness FOLDER [--trials 900] [--seed 0]
 
@@ -52,6 +52,10 @@ def collect_scores(
     return marks, ~joking & ~inflated
 
 
+def large_class(cohort, rng):
+    return rng.choice(cohort.values, 20_000, p=cohort.counts / cohort.counts.sum())
+
+
 def show(script, name, runs):
     table = {
         method: {column: np.mean([run[method][column] for run in runs]) for column in script.COLUMNS}
@@ -93,6 +97,11 @@ def main():
     for name, habit in HABITS.items():
         with patch.object(script, "collect_scores", partial(collect_scores, **habit)):
             show(script, f"`trolls`, {name}", [run(sources, "trolls", args.trials, args.seed)])
+    large = [[cohort for cohort in source if cohort.counts.sum() >= 1000] for source in sources]
+    with patch.multiple(script, seat_class=large_class, SUBMISSIONS=(5000,)):
+        for scenario in ("random", "trolls", "slips"):
+            runs = [run([source], scenario, args.trials // 45, args.seed) for source in large if source]
+            show(script, f"`{scenario}`, 5,000 of 20,000", runs)
 
 
 if __name__ == "__main__":

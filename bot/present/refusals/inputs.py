@@ -97,6 +97,13 @@ WORDING: dict[Cause, str] = {
         "Going by {column}, the file counts students by score or mixes subjects. "
         "I need one row for each student, in one exam."
     ),
+    BadList.STUDENT_OR_SUMMARY: N_(
+        "Row {row} could be a student or a figure such as a cut. "
+        "Delete it, or move it up among the students and fill it in like theirs."
+    ),
+    BadList.REPEATED_STUDENT: N_(
+        "Rows {first} and {row} have the same id, and I can't tell which counts. Correct or delete one."
+    ),
     BadList.RAGGED_ROW: N_(
         "The cells in row {row} don't line up with the other rows. Look for a stray separator."
     ),
