@@ -1,5 +1,6 @@
 """Arithmetic on many candidates at once, a row each."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 # Candidates are weighed in single precision, which is twice as fast, and results are read in double.
 Array = NDArray[Any]
 TINY = 1e-12
+STEPPED_TAIL = 0.06  # a little over 5%, since a truth that lands on an end step counts as inside
 
 
 def sigmoid(log_odds: Array) -> Array:
@@ -66,23 +68,23 @@ def resample(weights: Array, count: int, order_by: Array) -> Array:
     return order[np.searchsorted(weights[order].cumsum(), (np.arange(count) + 0.5) / count)]
 
 
-def middle_and_range(values: Array, weights: Array) -> Array:
-    """For each row, the weighted median, 5% point and 95% point."""
+def quantiles(values: Array, weights: Array, levels: Sequence[float]) -> Array:
+    """Weighted quantiles of each row."""
     order, rows = np.argsort(values), np.arange(len(values))[:, None]
     # One running total through all the rows, each of which adds 1 to it.
-    at = np.searchsorted(weights[order].cumsum(), rows + np.array([0.5, 0.05, 0.95]) - 1e-9)
+    at = np.searchsorted(weights[order].cumsum(), rows + np.array(levels) - 1e-9)
     return np.asarray(values[rows, order.ravel()[at]])
 
 
 def stepped_range(values: Array, weights: Array) -> Array:
-    """`middle_and_range` for values that come in whole steps.
+    """Each row's median and 90% range, for values that come in whole steps.
 
-    Rounding both ends outwards would make a 90% range hold nearer 97% of the time, so an end step stays
-    only if half of its chance lies inside (the mid-p rule).
+    Rounding both ends outwards would make the range hold nearer 97% of the time, so an end step stays only
+    if half of its chance lies inside (the mid-p rule).
     """
-    middle, low, high = middle_and_range(values, weights).T[:, :, None]
-    low_stays = ((values < low) + 0.5 * (values == low)) @ weights >= 0.05
-    high_stays = ((values > high) + 0.5 * (values == high)) @ weights >= 0.05
+    middle, low, high = quantiles(values, weights, (0.5, STEPPED_TAIL, 1 - STEPPED_TAIL)).T[:, :, None]
+    low_stays = ((values < low) + 0.5 * (values == low)) @ weights >= STEPPED_TAIL
+    high_stays = ((values > high) + 0.5 * (values == high)) @ weights >= STEPPED_TAIL
     low = np.where(low_stays, low[:, 0], np.where(values > low, values, middle).min(axis=1))
     high = np.where(high_stays, high[:, 0], np.where(values < high, values, middle).max(axis=1))
     return np.column_stack([middle, low, high])

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from engine.cohort.arrays import Array, deviate, hat_weights
+from engine.cohort.arrays import Array, deviate, hat_weights, row_sums
 from engine.cohort.grid import Grid
 from engine.cohort.habits import ROUGHNESS
 from engine.cohort.sampler import Candidates
@@ -15,9 +15,9 @@ from engine.evidence import Evidence, Fact, FactKind, Paper, Poll, fact_value
 from engine.facts import SHARE_BELOW
 
 FALSE_SLIPS = 0.06  # the share of slips assumed to be wrong
-MOST_SLIPS = 32  # more are pooled into this many
+MOST_SLIPS = 24  # more are pooled into this many
 SLIP_NOISE = 0.1  # how far a slip lies off the smooth curve, in standard deviations of rank
-SLIP_OVERLAP = 0.15  # slips all come from one class, so each repeats this much of another
+SLIP_OVERLAP = 0.08  # slips all come from one class, so each repeats this much of another
 USUAL_SD = 0.18  # as a share of the ceiling
 
 
@@ -42,8 +42,10 @@ def slip_pins(poll: Poll, paper: Paper) -> Pins:
     scores, tops = np.fromiter(chain.from_iterable(poll.slips), float).reshape(-1, 2).T
     if len(scores) > MOST_SLIPS:
         # Along a rising curve a group's median score goes with its median rank, and false slips drop out.
-        picked = np.linspace(0, len(scores) - 1, len(scores) // MOST_SLIPS * MOST_SLIPS).round().astype(int)
-        groups = np.lexsort((tops, scores))[picked].reshape(MOST_SLIPS, -1)
+        reach = min(len(scores) // (2 * MOST_SLIPS) + 1, 7)
+        spread = np.sin(np.linspace(0, np.pi / 2, MOST_SLIPS)) ** 2  # closest together in the thin tails
+        firsts = (spread * (len(scores) - 2 * reach - 1)).round().astype(int)
+        groups = np.lexsort((tops, scores))[firsts[:, None] + np.arange(2 * reach + 1)]
         scores, tops = np.median(scores[groups], axis=1), np.median(tops[groups], axis=1)
     # The blur may carry a slip past the last possible score or rank, so it is slid back along the curve.
     ranks, sd = -ndtri(tops.clip(1e-9, 1 - 1e-9)), USUAL_SD * paper.ceiling
@@ -81,27 +83,27 @@ class Clues:
             fit -= np.log(sd / max(self.sd / grid.ceiling, 0.01)) ** 2 / straying
         for fact in self.pinned:
             below = np.clip(share_below(fact, self.paper, size), 0.3 / size, 1 - 0.3 / size)
-            lower, upper = self._around(candidates, np.array([fact.value]), grid)
+            lower, upper = (candidates.below @ side for side in self._around(np.array([fact.value]), grid))
             nearest = lower if fact.kind is FactKind.AT_LEAST else np.clip(below, lower, upper)
             gap = deviate(nearest) - deviate(below)
             # Heavy tails, since facts that lie close together can't all be met by a smooth curve.
             fit -= 4 * np.log1p(gap**2 / (7 * straying * _rank_variance(below)))
         if count := len(self.slips.scores):
             below = self.slips.below.clip(0.002, 0.998).astype(np.float32)
-            lower, upper = self._around(candidates, self.slips.scores, grid)
+            lower, upper = self._around(self.slips.scores, grid)
             ranks, variance = deviate(below), straying.mean() * _rank_variance(below) + SLIP_NOISE**2
-            gaps = deviate((lower + upper) / 2) - ranks
-            # A false slip may name any rank; `honest` is how much likelier the rank is for a true one.
-            honest = np.exp((0.5 * ranks**2 - 0.5 * gaps**2 / variance).clip(-30)) / np.sqrt(variance)
-            each = np.log(FALSE_SLIPS + (1 - FALSE_SLIPS) * honest)
-            fit += each.sum(axis=1, keepdims=True) / (1 + SLIP_OVERLAP * (count - 1))
+            gaps = deviate(candidates.below @ ((lower + upper) / 2)) - ranks
+            # A false slip may name any rank; a true one is `peak` times likelier to name just this one.
+            peak = (1 - FALSE_SLIPS) * np.exp(0.5 * ranks**2) / np.sqrt(variance)
+            each = np.log(FALSE_SLIPS + peak * np.exp((gaps * gaps * (-0.5 / variance)).clip(-30)))
+            fit += row_sums(each) / (1 + SLIP_OVERLAP * (count - 1))
         return fit[:, 0]
 
     @staticmethod
-    def _around(candidates: Candidates, scores: Array, grid: Grid) -> tuple[Array, Array]:
-        """Each candidate's share of the class below these scores, without and with those who have them."""
-        sides = (scores.clip(0, grid.ceiling) + side * grid.step / 2 for side in (-1, 1))
-        lower, upper = (candidates.below @ hat_weights(side, grid.edges).astype(np.float32) for side in sides)
+    def _around(scores: Array, grid: Grid) -> tuple[Array, Array]:
+        """Matrices that read off the share below each score, without and with those who have it."""
+        sides = np.add.outer([-grid.step / 2, grid.step / 2], scores.clip(0, grid.ceiling))
+        lower, upper = (hat_weights(side, grid.edges).astype(np.float32) for side in sides)
         return lower, upper
 
 

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from engine.cohort import classmates, habits, history
-from engine.cohort.arrays import Array, moments, normalised, resample, to_weights
+from engine.cohort.arrays import Array, normalised, resample
 from engine.cohort.clues import Clues
 from engine.cohort.curve import densities
-from engine.cohort.grid import FINE, Grid, Tally
+from engine.cohort.grid import FINE, MEDIUM, Grid, Tally
 from engine.cohort.habits import Crowd
 from engine.cohort.history import Outlook
 from engine.cohort.panel import FaceValue, Panel, ScoresOnly
@@ -18,10 +18,9 @@ from engine.cohort.posterior import Cohort
 from engine.cohort.rosters import Rosters
 from engine.cohort.sampler import Candidates, draw_posterior, start_for, tempered
 from engine.evidence import Evidence, Paper
-from engine.results import Belief
 
 VERSIONS = 256  # of the class, behind every answer
-ASIDE_VERSIONS, ASIDE_ENOUGH = 96, 8  # fewer will do for the figures that only explain it
+ASIDE_VERSIONS, ASIDE_ENOUGH = 64, 8  # fewer will do for the figures that only explain it
 NOMINAL_SIZE = 200  # a class of unknown size is listed as if it had this many, or twice its submissions
 
 
@@ -87,7 +86,7 @@ def fit(evidence: Evidence) -> Cohort:
     start = start_for(paper)
     grid, first = start.grid, start.candidates
     crowd = history.learn_habits(Crowd.of(evidence), exams)
-    outlook = Outlook.of(evidence, exams, first)
+    outlook = Outlook.of(evidence, exams, start)
 
     # 2. Weigh candidates by the scores, facts and slips.
     weighing = Weighing(paper, grid, first, grid.tally(scores, poll.blur), poll.blur, crowd, outlook)
@@ -118,7 +117,7 @@ def fit(evidence: Evidence) -> Cohort:
         fake_shares=crowd.habits(chosen.habits).fake_share[:, 0],
         scores_only=weighing.scores_only() if evidence.facts or poll.slips else None,
         face_value=None if crowd.fair else weighing.face_value(),
-        prior=_prior_belief(first, outlook, paper.ceiling),
+        prior=outlook.belief,
         facts=len(evidence.facts),
         slips=len(poll.slips),
         past_exams=len(exams),
@@ -127,7 +126,7 @@ def fit(evidence: Evidence) -> Cohort:
 
 def _whole_classes(points: Array, scores: Array, crowd: Crowd, clues: Clues) -> tuple[Rosters, Array]:
     """A version of the class for each point, and in it the listed seat of somebody who hasn't submitted."""
-    paper, grid = clues.paper, Grid.of(clues.paper, FINE)
+    paper, grid = clues.paper, Grid.of(clues.paper, MEDIUM if clues.blur else FINE)
     candidates = Candidates.at(points, grid)
     guess, tally = crowd.habits(candidates.habits), grid.tally(scores, clues.blur)
     filled = classmates.fill_in(candidates, guess, tally, habits.jokes(grid, paper), grid)
@@ -145,8 +144,3 @@ def _nominal_size(paper: Paper, crowd: Crowd) -> int:
     """Large enough for every grade to have a seat."""
     narrowest = 100 if paper.scale.is_absolute else np.diff(paper.scale.bounds, prepend=0, append=100).min()
     return max(NOMINAL_SIZE, 2 * crowd.at_least, int(np.ceil(200 / max(narrowest, 0.001))))
-
-
-def _prior_belief(first: Candidates, outlook: Outlook, ceiling: float) -> Belief:
-    mean, sd = moments(first.mean, to_weights(outlook.log_fit(first)))
-    return Belief(mean * ceiling, sd * ceiling)

@@ -10,7 +10,8 @@ from scipy.special import ndtr
 from engine.cohort.arrays import TINY, Array
 from engine.evidence import Paper
 
-COARSE, FINE = 28, 124  # the most cells for weighing candidates, and for filling in a class
+# The most cells for weighing candidates, and for filling in a class from blurred or from exact scores.
+COARSE, MEDIUM, FINE = 24, 49, 124
 
 
 class Tally(NamedTuple):
@@ -27,11 +28,13 @@ class Grid:
     ceiling: float
     step: float
     inner_cells: int
+    extra_share: float = 0.0  # of the ceiling, the part that is extra credit
 
     @classmethod
     def of(cls, paper: Paper, most_cells: int) -> Self:
         step = min(paper.step, paper.ceiling)
-        return cls(paper.ceiling, step, min(int(np.ceil(paper.ceiling / step - 1e-9)) - 1, most_cells))
+        inner_cells = min(int(np.ceil(paper.ceiling / step - 1e-9)) - 1, most_cells)
+        return cls(paper.ceiling, step, inner_cells, paper.extra_credit / paper.ceiling)
 
     @cached_property
     def edges(self) -> Array:
@@ -61,7 +64,7 @@ class Grid:
         if not blur:
             cells, counts = np.unique(self.cell(scores), return_counts=True)
             return Tally(counts.astype(np.float32), np.eye(len(self.points), dtype=np.float32)[:, cells])
-        width = max(blur / 2, self.ceiling / FINE)
+        width = max(blur * 0.625, self.ceiling / FINE)
         seen = scores.clip(-3 * blur, self.ceiling + 3 * blur)
         bins, counts = np.unique(np.round(seen / width), return_counts=True)
         gaps, spread = bins * width - self.points[:, None], max(blur, width)

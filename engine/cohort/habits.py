@@ -15,13 +15,14 @@ from engine.cohort.grid import Grid, Tally
 from engine.evidence import Evidence, FactKind, Paper
 
 # Assumptions, not measurements. Each is a normal prior's mean and standard deviation.
-EAGERNESS = (0.68, 0.52)
+EAGERNESS = (0.67, 0.55)
+MOST_EAGER = 1.4  # eagerness is held between 0 and this, unless earlier exams show more
 FAKE_LOG_ODDS = (-2.7, 1.0)
 JOKES_AT_FULL_MARKS, JOKES_AT_ZERO = 0.42, 0.16  # the other jokes may be any score
-UNKNOWN_SIZE = (20, 500)  # a class of unknown size has between this many who haven't submitted, or so
+UNKNOWN_SIZE = (30, 500)  # a class of unknown size has between this many who haven't submitted, or so
 
 # A real class departs from any smooth curve about as much as a sample of this size does.
-ROUGHNESS = 300
+ROUGHNESS = 400
 STRAY = 0.002  # the share of honest scores that may lie anywhere, so that no score is impossible
 HABITS_SIZE = 3  # standard normal numbers that set a candidate's eagerness, fakes and class size
 
@@ -44,6 +45,7 @@ class Crowd:
     fair: bool = False
     eagerness: tuple[float, float] = EAGERNESS
     fake_log_odds: tuple[float, float] = FAKE_LOG_ODDS
+    most_eager: float = MOST_EAGER
 
     @classmethod
     def of(cls, evidence: Evidence) -> Self:
@@ -60,7 +62,7 @@ class Crowd:
             size = self.at_least + few * (many / few) ** ndtr(large)
         if self.fair:
             return Habits(0 * eager, 0 * fake, size)
-        eagerness = np.maximum(self.eagerness[0] + self.eagerness[1] * eager, 0)
+        eagerness = (self.eagerness[0] + self.eagerness[1] * eager).clip(0, self.most_eager)
         return Habits(eagerness, sigmoid(self.fake_log_odds[0] + self.fake_log_odds[1] * fake), size)
 
 

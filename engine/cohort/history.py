@@ -7,15 +7,17 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from engine.cohort import habits, shapes
-from engine.cohort.arrays import Array, moments, resample, sigmoid, to_weights
+from engine.cohort.arrays import TINY, Array, moments, resample, sigmoid, to_weights
 from engine.cohort.habits import Crowd, Habits
-from engine.cohort.sampler import Candidates, start_for
-from engine.evidence import Evidence, FactKind, PastExam, fact_value
+from engine.cohort.prior import SIZE, Mixture
+from engine.cohort.sampler import Candidates, Start, start_for
+from engine.evidence import Evidence, Expectation, FactKind, PastExam, fact_value
+from engine.results import Belief
 
 MOST_EXAMS = 6
 FADING = 0.85  # an exam's likeness to this one, relative to the exam after it
 # How far one server's exams usually differ, until its own show otherwise.
-MEAN_DRIFT, LOG_SD_DRIFT, EAGERNESS_DRIFT = 0.08, 0.17, 0.2
+MEAN_DRIFT, LOG_SD_DRIFT, EAGERNESS_DRIFT = 0.1, 0.17, 0.2
 EXPECTED_MEAN_SD = 0.1  # for an organiser who doesn't say how sure
 
 EAGERNESSES = np.linspace(-0.6, 2.4, 13, dtype=np.float32)
@@ -40,11 +42,12 @@ def learn_habits(crowd: Crowd, exams: list[PastExam]) -> Crowd:
     return replace(
         crowd,
         eagerness=(eagerness, float(np.hypot(doubt, EAGERNESS_DRIFT / 2))),
+        most_eager=np.inf,
         fake_log_odds=(fakes, float(np.hypot(fakes_doubt, 0.3))),
     )
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def _habits_fit(exam: PastExam) -> Array:
     """log P(its scores | eagerness, fakes), averaged over shapes that have its official mean and sd."""
     grid, _, first, _ = start_for(exam.paper)
@@ -56,7 +59,7 @@ def _habits_fit(exam: PastExam) -> Array:
     near = resample(to_weights(nearness), LOOKALIKES, first.sd)
     stretch = sd / first.sd[near, None] if sd else 1
     below = shapes.shares_below(
-        mean + stretch * (shapes.curves(first.points[near]) - first.mean[near, None]), grid
+        mean + stretch * (shapes.curves(first.points[near], grid.extra_share) - first.mean[near, None]), grid
     )
 
     size = (
@@ -105,37 +108,63 @@ class Likeness(NamedTuple):
         return np.asarray(-(self.freedom + 1) / 2 * np.log1p(gaps**2 / self.freedom))
 
 
+class Swap(NamedTuple):
+    """Puts an organiser's normal prior in place of the usual one, which is divided out."""
+
+    centre: float
+    width: float
+    usual: tuple[float, float]
+
+    @classmethod
+    def of(cls, values: Array, others: Array, mean: float | None, sd: float) -> Self:
+        """`others` is the log of whatever else weighs on these values."""
+        usual = moments(values, to_weights(others))
+        mean = usual[0] if mean is None else mean
+        swap = cls(mean, sd, usual)
+        for _ in range(4):  # the usual prior isn't quite normal, so the swap needs correcting
+            got, got_sd = moments(values, to_weights(others + swap.log_fit(values)))
+            centre = swap.centre + float(np.clip(mean - got, -sd, sd))
+            swap = cls(centre, swap.width * float(np.clip(sd / (got_sd + TINY), 0.9, 1.1)), usual)
+        return swap
+
+    def log_fit(self, values: Array) -> Array:
+        gaps = _log_normal(values, self.centre, self.width)
+        return np.asarray(gaps - _log_normal(values, *self.usual).clip(-4))
+
+
+@lru_cache(maxsize=16)
+def _many_means_and_sds(prior: Mixture, extra_share: float) -> tuple[Array, Array]:
+    """An organiser may expect an unusual exam, which few of the first candidates resemble."""
+    points = prior.draw(np.random.default_rng(0).standard_normal((12_000, SIZE)))
+    return shapes.mean_and_sd(shapes.curves(points, extra_share))
+
+
 @dataclass(frozen=True)
 class Outlook:
     """Multiplies the prior over shapes, by a candidate's mean and standard deviation."""
 
-    mean: Likeness
-    log_sd: Likeness
-    expected: tuple[float, float] = (0.0, np.inf)  # the organiser's prior on the mean
-    replaced: tuple[float, float] = (0.0, np.inf)  # and the one that it stands in for
+    mean: Likeness | Swap
+    log_sd: Likeness | Swap
+    belief: Belief  # about the class mean, as a result
 
     @classmethod
-    def of(cls, evidence: Evidence, exams: list[PastExam], first: Candidates) -> Self:
-        expectation, ceiling = evidence.expectation, evidence.paper.ceiling
+    def of(cls, evidence: Evidence, exams: list[PastExam], start: Start) -> Self:
+        expected, ceiling = evidence.expectation, evidence.paper.ceiling
         figures = [_official(exam) for exam in exams]
-        sds = [sd for _, sd in figures if sd] + ([expectation.sd / ceiling] if expectation.sd else [])
-        outlook = cls(
-            Likeness.of([mean for mean, _ in figures], MEAN_DRIFT),
-            Likeness.of(np.log(sds).tolist(), LOG_SD_DRIFT),
-        )
-        if expectation.mean is None and not expectation.mean_sd:
-            return outlook
-        outlook = replace(outlook, mean=Likeness())
-        usual = moments(first.mean, to_weights(outlook.log_fit(first)))
-        wanted = usual[0] if expectation.mean is None else expectation.mean / ceiling
-        sure = max(expectation.mean_sd / ceiling, 0.005) if expectation.mean_sd else EXPECTED_MEAN_SD
-        centre = wanted
-        for _ in range(4):  # the usual prior isn't quite normal, so the swap needs correcting
-            outlook = replace(outlook, expected=(centre, sure), replaced=usual)
-            centre += float(np.clip(wanted - to_weights(outlook.log_fit(first)) @ first.mean, -sure, sure))
-        return outlook
+        means, sds = start.candidates.mean, start.candidates.sd
+        if expected != Expectation():
+            means, sds = _many_means_and_sds(start.prior, start.grid.extra_share)
+        log_sds = np.log(sds)
+
+        log_sd: Likeness | Swap = Likeness.of([np.log(sd) for _, sd in figures if sd], LOG_SD_DRIFT)
+        if expected.sd:
+            log_sd = Swap.of(log_sds, 0 * sds, np.log(max(expected.sd / ceiling, 0.01)), LOG_SD_DRIFT)
+        mean: Likeness | Swap = Likeness.of([mean for mean, _ in figures], MEAN_DRIFT)
+        if expected.mean is not None or expected.mean_sd:
+            sure = max(expected.mean_sd / ceiling, 0.005) if expected.mean_sd else EXPECTED_MEAN_SD
+            mean = Swap.of(means, log_sd.log_fit(log_sds), expected.mean and expected.mean / ceiling, sure)
+        weights = to_weights(mean.log_fit(means) + log_sd.log_fit(log_sds))
+        return cls(mean, log_sd, Belief(*moments(means * ceiling, weights)))
 
     def log_fit(self, candidates: Candidates) -> Array:
-        mean = candidates.mean
-        swap = _log_normal(mean, *self.expected) - _log_normal(mean, *self.replaced).clip(-4)
-        return np.asarray(self.mean.log_fit(mean) + self.log_sd.log_fit(np.log(candidates.sd)) + swap)
+        return np.asarray(self.mean.log_fit(candidates.mean) + self.log_sd.log_fit(np.log(candidates.sd)))

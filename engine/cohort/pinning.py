@@ -12,7 +12,10 @@ from engine.cohort.grid import Grid
 from engine.cohort.rosters import HAIR, Rosters, Seating, listed_seats
 from engine.evidence import Fact, FactKind
 
-BLURRED_SLIP = 0.3  # how far the blur leaves a slip off the class's curve, as a share of the blur
+BLURRED_SLIP = 0.35  # how far the blur leaves a slip off the class's curve, as a share of the blur
+# The share of slips that are false, and the degrees of freedom of a true one's miss. One's own slip is
+# given more benefit of the doubt: it moves nobody else's answer, and no candidates were drawn to suit it.
+OTHERS, OWN = (FALSE_SLIPS, 30), (0.01, 4)
 SLIP_DOUBT = 0.5  # a slip's rank is smeared over one place, so it may be off by this many
 
 
@@ -49,7 +52,7 @@ def pin_all(rosters: Rosters, clues: Clues, weights: Array) -> Rosters:
         # A score stands for a whole step, and a smooth class can't meet it more closely than that.
         noise = np.array([step / 12**0.5] * len(misses) + [step / 100] * len(exact))
         rosters = _regress(rosters, np.column_stack(misses + exact), noise, 1, weights)
-    for _ in range(4 if exact else 0):  # the bounds undo a little of each round
+    for _ in range(3 if exact else 0):  # the bounds undo a little of each round
         mean, sd = (figure[:, None] for figure in rosters.mean_and_sd())
         stretch = 1 if clues.sd is None else (clues.sd / (sd + step / 1000)).clip(max=2)
         centre = mean if clues.mean is None else clues.mean
@@ -57,7 +60,10 @@ def pin_all(rosters: Rosters, clues: Clues, weights: Array) -> Rosters:
     return rosters.holding(rosters.scores)
 
 
-def pin_slips(rosters: Rosters, slips: Pins, blur: float, weights: Array) -> Rosters:
+def pin_slips(
+    rosters: Rosters, slips: Pins, blur: float, weights: Array, whose: tuple[float, int] = OTHERS
+) -> Rosters:
+    false_share, freedom = whose
     seating, grid = rosters.seating, rosters.seating.grid
     seats = slips.below * seating.size + 0.5
     misses = slips.scores.clip(0, grid.ceiling) - rosters.at(seats)
@@ -69,8 +75,8 @@ def pin_slips(rosters: Rosters, slips: Pins, blur: float, weights: Array) -> Ros
     # Bayes' rule once more: is a slip near enough to be true, given that a false one could be anywhere?
     miss = weights @ misses
     variance = weights @ (misses - miss) ** 2 + noise**2 + (USUAL_SD * grid.ceiling / 20) ** 2
-    log_odds = np.log((1 / FALSE_SLIPS - 1) * grid.ceiling / np.sqrt(2 * np.pi * variance))
-    belief = sigmoid(log_odds - 0.5 * miss**2 / variance)
+    log_odds = np.log((1 / false_share - 1) * grid.ceiling / np.sqrt(2 * np.pi * variance))
+    belief = sigmoid(log_odds - (freedom + 1) / 2 * np.log1p(miss**2 / (freedom * variance)))
     believed = np.random.default_rng(2).random(misses.shape) < belief
     return _regress(rosters, misses, noise, believed, weights, ignored=belief < 0.05)
 
@@ -88,7 +94,10 @@ def _regress(
     weighted = centred.T * weights
     gains = np.linalg.solve(weighted @ centred + np.diag(noise**2), weighted @ rosters.scores)
     jitter = noise * fixed_normals(len(weights), len(noise), seed=3)
-    return rosters.holding(np.sort(rosters.scores + ((misses + jitter) * believed) @ gains))
+    moves = (misses + jitter) * believed
+    # A straight line overshoots far from where it was fitted, so nobody moves much more than was asked.
+    furthest = 1.2 * abs(moves).max(axis=1, keepdims=True)
+    return rosters.holding(np.sort(rosters.scores + (moves @ gains).clip(-furthest, furthest)))
 
 
 def _placed(clues: Clues) -> list[Fact]:

@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from statistics import fmean
 from typing import Self
 
 import numpy as np
 
-from engine.cohort.arrays import Array, middle_and_range, moments, resample, stepped_range
+from engine.cohort.arrays import Array, moments, quantiles, resample, stepped_range
 from engine.cohort.clues import Clues, Pins
 from engine.cohort.curve import densities, summarise
 from engine.cohort.panel import FaceValue, Panel, ScoresOnly
-from engine.cohort.pinning import pin_slips
+from engine.cohort.pinning import OWN, pin_slips
 from engine.cohort.rosters import Rosters
 from engine.evidence import FactKind, Reading
 from engine.results import (
@@ -26,6 +27,9 @@ from engine.results import (
     certain_grade,
 )
 from engine.scales import TOLERANCE
+
+# The median of a few hundred versions jitters as a what-if moves. The mean of these quantiles doesn't.
+MIDDLE = np.linspace(0.38, 0.62, 25).tolist()
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +63,7 @@ class Cohort:
             if scores_only is None:
                 scores_only = ScoresOnly(**vars(panel), means=rosters.mean_and_sd()[0], variance=0.0)
             pin = Pins(np.array([own.score]), np.array([1 - own.top]))
-            rosters = pin_slips(rosters, pin, 0.0, panel.weights)
+            rosters = pin_slips(rosters, pin, 0.0, panel.weights, OWN)
             curves = densities(rosters)
         old = instead_of or Reading(0.0)
         return replace(
@@ -80,14 +84,15 @@ class Cohort:
         means, sds = self.rosters.mean_and_sd()
         if clues.mean is None:
             belief = Belief(*moments(means, weights))
-            _, low, high = middle_and_range(means[None], weights)[0].tolist()
+            low, high = quantiles(means[None], weights, (0.05, 0.95))[0].tolist()
             mean = Range(belief.mean, min(low, belief.mean), max(high, belief.mean))
         else:
             belief, mean = Belief(clues.mean, 0.0), Range.exactly(clues.mean)
         after_scores = self.scores_only.belief() if self.scores_only else belief
+        prior = self.prior if self.count or self.scores_only else belief
         update = Update(
-            self.prior if self.count else after_scores,
-            after_scores,
+            prior,
+            after_scores if self.count else prior,
             belief,
             head_start=float(weights @ self.head_starts) if self.count else 0.0,
             fake_share=float(weights @ self.fake_shares) if self.count else 0.0,
@@ -106,10 +111,13 @@ class Cohort:
         below, up_to = self.rosters.seat_of.at(np.array([score - half, score + half])).T
         top = 100 * (size + 0.5 - ((below + up_to) / 2).clip(1, size)) / size
         place = (size + 1 - np.floor(up_to)).clip(max=size)
-        tops, places = middle_and_range(np.array([top, place]), self.panel.weights).tolist()
-        face_value = self.face_value.top_percent(score, size) if self.face_value else tops[0]
-        rank = Range(*places) if paper.size else None
-        return Standing(score, Range(*tops), rank, self._grades(score), face_value if self.count else None)
+        tops, places = quantiles(
+            np.array([top, place]), self.panel.weights, (0.5, 0.05, 0.95, *MIDDLE)
+        ).tolist()
+        top_percent = Range(min(max(fmean(tops[3:]), tops[1]), tops[2]), *tops[1:3])
+        face_value = self.face_value.top_percent(score, size) if self.face_value else top_percent.estimate
+        rank = Range(*places[:3]) if paper.size else None
+        return Standing(score, top_percent, rank, self._grades(score), face_value if self.count else None)
 
     def quantiles(self, levels: Floats) -> Floats:
         rosters, weights = self.rosters, self.panel.weights

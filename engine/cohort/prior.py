@@ -14,10 +14,12 @@ SIZE = SHAPE_SIZE + HABITS_SIZE
 SMALL_CLASS, MOST_STEPS = 100, 200
 
 # The prior is wider than the exams it was fitted to, since the next one will be of another kind.
-BETWEEN_KINDS = 0.4  # each kind of exam is widened by this much of the variance between kinds
-ODD_SHARE, ODD_WIDTH = 0.1, 2.5  # this share of exams is like none, with this many times all the variance
+POOLING = 0.4  # each kind of exam takes this much of its covariance from the others
+WIDTH_DOUBT = 0.1  # its classes may be this much wider or narrower
+BETWEEN_KINDS = 0.12  # and it is widened by this much of the variance between kinds
+ODD_SHARE, ODD_WIDTH = 0.08, 2.5  # this share of exams is like none, with this many times all the variance
 # Kinds with a similar paper and class size count for more, but none is ruled out.
-ANY_KIND, STEPS_WIDTH, SIZE_DOUBT = 0.3, 0.3, 0.1
+ANY_KIND, STEPS_WIDTH, SIZE_DOUBT = 0.12, 0.3, 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +66,8 @@ def prior_for(steps: float, small_class: bool | None) -> Mixture:
         likeness *= SIZE_DOUBT + (small if small_class else 1 - small)
     shares = ANY_KIND / len(means) + (1 - ANY_KIND) * likeness / likeness.sum()
 
+    within = (1 - POOLING) * within + POOLING * within.mean(axis=0)
+    within[:, 1:, 1:] += WIDTH_DOUBT**2
     between = np.cov(means.T)
     covariances = np.tile(np.eye(SIZE), (len(means) + 1, 1, 1))
     covariances[:-1, :SHAPE_SIZE, :SHAPE_SIZE] = within + BETWEEN_KINDS * between

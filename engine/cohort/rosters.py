@@ -44,7 +44,9 @@ class Seating:
 
     def marked(self, scores: Array) -> Array:
         """Scores as a marker would give them: in whole steps."""
-        return np.asarray((np.round(scores / self.grid.step) * self.grid.step).clip(0, self.grid.ceiling))
+        return np.asarray(
+            (np.round(scores / self.grid.step) * self.grid.step).clip(0, self.grid.ceiling) + 0.0
+        )
 
 
 @dataclass(frozen=True, eq=False)

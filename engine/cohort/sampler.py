@@ -18,8 +18,8 @@ from engine.cohort.prior import SIZE, SMALL_CLASS, Mixture, prior_for
 from engine.cohort.shapes import SHAPE_SIZE
 from engine.evidence import Paper
 
-FIRST_DRAWS, MORE_DRAWS, MOST_ROUNDS = 2048, 512, 4
-ENOUGH = 150  # effective candidates; with fewer, more are drawn
+FIRST_DRAWS, MORE_DRAWS, MOST_ROUNDS = 2048, 384, 2
+ENOUGH = 100  # effective candidates; with fewer, more are drawn
 GUIDES = 40  # new draws are placed by at least this many effective candidates
 WIDENING = 1.25  # and with this many times their variance, so as not to miss the posterior's edges
 
@@ -36,7 +36,7 @@ class Candidates(NamedTuple):
 
     @classmethod
     def at(cls, points: Array, grid: Grid) -> Self:
-        curves = shapes.curves(points)
+        curves = shapes.curves(points, grid.extra_share)
         below = shapes.shares_below(curves, grid)
         return cls(points, *shapes.mean_and_sd(curves), below, np.diff(below).clip(0), cell_ranks(below))
 
