@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.cohort.arrays import Array
+from engine.cohort.arrays import Array, moments
 from engine.cohort.rosters import Rosters
 from engine.results import CURVE_POINTS, Z90, Curve
 from engine.textbook import normal_density
@@ -20,10 +20,10 @@ def densities(rosters: Rosters) -> Array:
     bins += BINS * np.arange(draws)[:, None]
     shares = np.bincount(bins.ravel(), np.tile(seating.shares, draws), draws * BINS).reshape(draws, BINS)
     # The usual rule of thumb: a wide class, or a small one, takes more smoothing.
-    spread = float(np.sqrt(np.cov(np.linspace(0, 100, BINS), aweights=shares.mean(axis=0), ddof=0)))
+    _, spread = moments(np.arange(BINS) * 100 / (BINS - 1), shares.sum(axis=0) / draws)
     width = max(0.8 * spread * seating.size**-0.2, 50 * seating.grid.step / ceiling)
     return np.asarray(
-        shares.astype(np.float32) @ _kernels(round(np.clip(width, NARROWEST, WIDEST))) / ceiling
+        shares.astype(np.float32) @ _kernels(round(min(max(width, NARROWEST), WIDEST))) / ceiling
     )
 
 
