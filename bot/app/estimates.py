@@ -7,6 +7,7 @@ from functools import lru_cache
 from bot.app import snapshots
 from bot.app.outlook import Outlook, outlook
 from engine.census import Census
+from engine.cohort.history import MOST_EXAMS
 from engine.evidence import Evidence, Fact, FactKind, PastExam, Rank, fact_value
 from engine.inference import infer
 from engine.official import Official
@@ -15,7 +16,6 @@ from engine.results import Posterior
 from storage.records import Exam, OfficialList, Row, ShownCuts
 from storage.server import Server
 
-MOST_PAST_EXAMS = 4
 LONGEST_TREND = 60
 # Exact ranks for any number of made-up scores would spell out the official list.
 MOST_LOOKUPS = 2
@@ -98,7 +98,7 @@ def _past_exams(server: Server, exam: Exam) -> list[PastExam]:
         and (other.has_official_list or fact_value(other.facts, FactKind.MEAN) is not None)
     ]
     history = []
-    for past in announced[-MOST_PAST_EXAMS:]:
+    for past in announced[-MOST_EXAMS:]:
         with suppress(Refusal):  # one damaged exam must not take the others with it
             paper, facts = past.paper, past.facts
             if official := _official_list(server, past):

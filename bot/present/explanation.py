@@ -117,7 +117,10 @@ def _stages_section(_: Words, outlook: Outlook) -> Section:
                 _("Submitters' lead over the class: about {lead}", lead=_points(outlook, update.head_start))
             )
             lines.append(
-                _("Scores thought to be false: about {share}%", share=percent(100 * update.fake_share))
+                _(
+                    "Allowed for as jokes: about {share}% of the scores",
+                    share=percent(100 * update.fake_share),
+                )
             )
         lines.append(_("**After the scores**: {after}", after=_belief(outlook, update.after_scores)))
     if facts := outlook.evidence.facts:

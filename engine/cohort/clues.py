@@ -34,7 +34,7 @@ def share_below(fact: Fact, paper: Paper, size: Array | float) -> Array | float:
         return 1 - (fact.people or 0) / size
     if fact.kind is FactKind.CUT:
         seats = paper.scale.seats(size)[..., paper.scale.labels.index(fact.grade)]
-        return 1 - (seats.clip(1) - 0.5) / size
+        return np.asarray(1 - (seats.clip(1) - 0.5) / size)
     return SHARE_BELOW[fact.kind]
 
 

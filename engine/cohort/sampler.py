@@ -40,8 +40,8 @@ class Candidates(NamedTuple):
         below = shapes.shares_below(curves, grid)
         return cls(points, *shapes.mean_and_sd(curves), below, np.diff(below).clip(0), cell_ranks(below))
 
-    def pick(self, rows: Array) -> Self:
-        return self._make(part[rows] for part in self)
+    def pick(self, rows: Array) -> "Candidates":
+        return Candidates(*(part[rows] for part in self))
 
     @property
     def habits(self) -> Array:

@@ -27,9 +27,9 @@ _FROM_MEDIAN = (_CLIMB - _CLIMB[:, [len(RANKS) // 2]]).astype(np.float32)
 def curves(shapes: Array, extra_share: float = 0.0) -> Array:
     """Each shape's score at each of `LEVELS`, as a share of the ceiling."""
     log_odds = shapes[:, :1] + np.exp(shapes[:, 1:SHAPE_SIZE] @ _SLOPES) @ _FROM_MEDIAN
-    scores = (1 + 2 * OVERSHOOT) * sigmoid(log_odds) - OVERSHOOT
+    scores: Array = (1 + 2 * OVERSHOOT) * sigmoid(log_odds) - OVERSHOOT
     if extra_share:
-        return scores * (1 - extra_share) + extra_share * (scores - EXTRA_FROM).clip(0) / (1 - EXTRA_FROM)
+        scores = scores * (1 - extra_share) + extra_share * (scores - EXTRA_FROM).clip(0) / (1 - EXTRA_FROM)
     return scores
 
 
