@@ -11,11 +11,12 @@ from engine.cohort.arrays import TINY, Array, moments, resample, sigmoid, to_wei
 from engine.cohort.habits import Crowd, Habits
 from engine.cohort.prior import SIZE, Mixture
 from engine.cohort.sampler import Candidates, Start, start_for
-from engine.evidence import Evidence, Expectation, FactKind, PastExam, fact_value
+from engine.evidence import Evidence, Expectation, FactKind, Paper, PastExam, fact_value
 from engine.results import Belief
 
 MOST_EXAMS = 6
-FADING = 0.85  # an exam's likeness to this one, relative to the exam after it
+FADING = 0.75  # an exam's likeness to this one, relative to the exam after it
+OTHER_MAXIMUM = 0.15  # and the likeness of one with another maximum, which is probably another sort of test
 # How far one server's exams usually differ, until its own show otherwise.
 MEAN_DRIFT, LOG_SD_DRIFT, EAGERNESS_DRIFT = 0.1, 0.17, 0.2
 EXPECTED_MEAN_SD = 0.1  # for an organiser who doesn't say how sure
@@ -82,6 +83,12 @@ def _official(exam: PastExam) -> tuple[float, float]:
     return mean / exam.paper.ceiling, sd / exam.paper.ceiling
 
 
+def _alike(exams: list[PastExam], paper: Paper) -> Array:
+    """How much each earlier exam says about this one's mean and spread."""
+    same = [1.0 if exam.paper.max_score == paper.max_score else OTHER_MAXIMUM for exam in exams]
+    return np.asarray(FADING ** np.arange(len(exams))[::-1] * same)
+
+
 def _log_normal(value: Array, mean: Array | float, sd: float) -> Array:
     return np.asarray(-0.5 * ((value - mean) / sd) ** 2)
 
@@ -94,12 +101,12 @@ class Likeness(NamedTuple):
     freedom: float = 1.0
 
     @classmethod
-    def of(cls, earlier: list[float], usual_drift: float) -> Self:
-        if not earlier:
+    def of(cls, earlier: Array, weights: Array, usual_drift: float) -> Self:
+        if not len(earlier):
             return cls()
-        weights = FADING ** np.arange(len(earlier))[::-1]
-        centre, drift = moments(np.array(earlier), weights / weights.sum())
-        count, freedom = len(earlier), len(earlier) + 2
+        centre, drift = moments(earlier, weights / weights.sum())
+        count = float(weights.sum() ** 2 / (weights @ weights))
+        freedom = count + 2
         variance = (3 * usual_drift**2 + count * drift**2) / freedom
         return cls(centre, (variance * (1 + 1 / count)) ** 0.5, freedom)
 
@@ -150,16 +157,17 @@ class Outlook:
     @classmethod
     def of(cls, evidence: Evidence, exams: list[PastExam], start: Start) -> Self:
         expected, ceiling = evidence.expectation, evidence.paper.ceiling
-        figures = [_official(exam) for exam in exams]
+        past_means, past_sds = np.reshape([_official(exam) for exam in exams], (-1, 2)).T
+        alike, told = _alike(exams, evidence.paper), past_sds > 0
         means, sds = start.candidates.mean, start.candidates.sd
         if expected != Expectation():
             means, sds = _many_means_and_sds(start.prior, start.grid.extra_share)
         log_sds = np.log(sds)
 
-        log_sd: Likeness | Swap = Likeness.of([np.log(sd) for _, sd in figures if sd], LOG_SD_DRIFT)
+        log_sd: Likeness | Swap = Likeness.of(np.log(past_sds[told]), alike[told], LOG_SD_DRIFT)
         if expected.sd:
             log_sd = Swap.of(log_sds, 0 * sds, np.log(max(expected.sd / ceiling, 0.01)), LOG_SD_DRIFT)
-        mean: Likeness | Swap = Likeness.of([mean for mean, _ in figures], MEAN_DRIFT)
+        mean: Likeness | Swap = Likeness.of(past_means, alike, MEAN_DRIFT)
         if expected.mean is not None or expected.mean_sd:
             sure = max(expected.mean_sd / ceiling, 0.005) if expected.mean_sd else EXPECTED_MEAN_SD
             mean = Swap.of(means, log_sd.log_fit(log_sds), expected.mean and expected.mean / ceiling, sure)
