@@ -70,7 +70,10 @@ def _scores(_: Words, outlook: Outlook) -> str:
         return _("No scores have joined the estimate yet.")
     average, after = _points(outlook, estimate.sample_mean), _belief(outlook, update.after_scores)
     said = _.plural(
-        "The one score is {average}.", "{count} scores average {average}.", estimate.count, average=average
+        "The one score is {average}.",
+        "The {count} scores average {average}.",
+        estimate.count,
+        average=average,
     )
     if estimate.method is Method.TEXTBOOK or outlook.evidence.fair_sample:
         return f"{said} " + _("Weighing the two, the estimate is {after}.", after=after)
