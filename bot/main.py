@@ -11,7 +11,7 @@ from bot.cli.bayes import bayes
 from bot.cli.common import BAD_INPUT, worded
 from bot.cli.demo import demo
 from bot.cli.estimate import estimate
-from bot.cli.hosting import backup, run_checks
+from bot.cli.hosting import backup, restore, run_checks
 from bot.cli.need import need
 
 if TYPE_CHECKING:
@@ -42,7 +42,9 @@ def doctor(_: "Words") -> None:
     run_checks(_, check_token)
 
 
-@click.group(commands=[demo, estimate, need, bayes, run, doctor, backup], invoke_without_command=True)
+@click.group(
+    commands=[demo, estimate, need, bayes, run, doctor, backup, restore], invoke_without_command=True
+)
 @click.version_option(package_name="gradecut")
 @click.pass_context
 def gradecut(context: click.Context) -> None:

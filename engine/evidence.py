@@ -41,11 +41,13 @@ class Reading(NamedTuple):
 
     score: float
     top: float | None = None
+    rank_sd: float = 0.0  # of the noise that `engine.blur` put on the slip's rank
 
 
 class Slip(NamedTuple):
     score: float
     top: float
+    rank_sd: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,11 +95,13 @@ class Expectation:
 
 @dataclass(frozen=True)
 class PastExam:
-    """An earlier exam of the same server. Its facts include the official mean."""
+    """What an earlier exam of the same server teaches. It holds no score, so it can outlive them."""
 
-    paper: Paper
-    poll: Poll
-    facts: tuple[Fact, ...]
+    max_score: float
+    mean: float  # official, as a share of the ceiling
+    sd: float  # likewise, or 0 if it wasn't announced
+    # log P(its scores | habits), by `history.EAGERNESSES` (rows) and `history.FAKE_LOG_ODDS`.
+    habits_fit: tuple[tuple[float, ...], ...] = ()
 
 
 class Model(StrEnum):

@@ -43,6 +43,9 @@ class Mark:
     out_of: float | None = None  # None for a bare number, which follows a corrected maximum
 
 
+_LOST = Mark(0)
+
+
 class Courses:
     """A view for one request."""
 
@@ -50,6 +53,7 @@ class Courses:
         self._server, self._file = server, server.catalogue
         self._courses = SealedTable(self._file, "courses", Course, server.vault)
         self._marks = SealedTable(self._file, "marks", Mark, server.vault)
+        self.tables = self._courses, self._marks
 
     @cached_property
     def all(self) -> list[Course]:
@@ -72,8 +76,21 @@ class Courses:
         self._file.scrub()
 
     def marks(self, course: Course, member: int) -> dict[CoursePart, Mark]:
-        found = {part: self._marks.get(self._key(course, part, member)) for part in course.parts}
-        return {part: mark for part, mark in found.items() if mark}
+        """A damaged mark counts as not given, so that it can be given again."""
+        keys = {part: self._key(course, part, member) for part in course.parts}
+        found = {part: self._marks.get(key, if_damaged=_LOST) for part, key in keys.items()}
+        return {part: mark for part, mark in found.items() if mark and mark is not _LOST}
+
+    def copy_from(self, other: "Courses", course: Course) -> None:
+        """The course, with the marks that `other` holds for it in place of any here."""
+        prefix = course.id.encode()
+        with self._file.transaction():
+            self._courses.put(course, prefix)
+            self._marks.delete_starting(prefix)
+            for key, mark in other._marks.all().items():
+                if key.startswith(prefix):
+                    self._marks.put(mark, key)
+        self._file.scrub()
 
     def save_marks(self, course: Course, member: int, marks: dict[CoursePart, Mark]) -> None:
         """The course is stored with them, since this counts as activity."""

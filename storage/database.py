@@ -1,23 +1,27 @@
 """SQLite files: opened on demand, bounded in number, with their failures turned into refusals."""
 
+import shutil
 import sqlite3
 from collections import OrderedDict
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from enum import auto
 from pathlib import Path
 
-from cryptography.exceptions import InvalidTag
 from sqlite_utils import Database, Migrations
 
 from engine.refusal import Cause, Refusal
 
 MOST_OPEN = 256  # more than one server's exams, all of which /me reads. Each takes three file descriptors
+SCRUB = "PRAGMA wal_checkpoint(TRUNCATE)"
 
 
 class StoreFault(Cause):
     DISK = auto()
     DAMAGED = auto()
+    DAMAGED_ROWS = auto()
+    STRAY = auto()
+    REMOVED = auto()
     NEWER_VERSION = auto()
     WRONG_SECRET = auto()
     IN_USE = auto()
@@ -27,10 +31,13 @@ class StoreFault(Cause):
 def faults_refused(path: Path) -> Iterator[None]:
     try:
         yield
-    except (sqlite3.OperationalError, OSError) as error:
+    except OSError as error:
         raise Refusal(StoreFault.DISK, path=path) from error
-    except (sqlite3.DatabaseError, InvalidTag) as error:
-        raise Refusal(StoreFault.DAMAGED, path=path) from error
+    except sqlite3.DatabaseError as error:
+        # A garbled schema is an operational error too, but one with no code of its own.
+        coded = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) != sqlite3.SQLITE_ERROR
+        is_disk = isinstance(error, sqlite3.OperationalError) and coded
+        raise Refusal(StoreFault.DISK if is_disk else StoreFault.DAMAGED, path=path) from error
 
 
 def _connect(path: Path) -> sqlite3.Connection:
@@ -65,6 +72,7 @@ class Connections:
 
     def __init__(self) -> None:
         self._open: OrderedDict[Path, Database] = OrderedDict()
+        self.unscrubbed: set[Path] = set()
 
     def get(self, path: Path, migrations: Migrations) -> Database:
         if path not in self._open:
@@ -81,6 +89,12 @@ class Connections:
         """Closes one file, those in one folder, or all."""
         for path in [path for path in self._open if only in (None, path, path.parent)]:
             self._open.pop(path).close()
+
+    def scrub_again(self) -> None:
+        for path in self.unscrubbed & self._open.keys():  # closing a file has emptied its log
+            with suppress(sqlite3.Error):
+                self._open[path].execute(SCRUB)
+                self.unscrubbed.discard(path)
 
 
 class File:
@@ -116,19 +130,49 @@ class File:
             return db.execute(sql, parameters).fetchall()
 
     def scrub(self) -> None:
-        """Empties the write-ahead log, which still holds the earlier versions of deleted rows."""
-        self.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        """Empties the write-ahead log, which still holds the earlier versions of deleted rows.
+
+        It follows a commit, so a failure here must not be reported as a change that wasn't made.
+        """
+        try:
+            self.execute(SCRUB)
+        except Refusal:
+            self._connections.unscrubbed.add(self.path)
+
+    def check(self) -> None:
+        if self.execute("PRAGMA quick_check")[0][0] != "ok":
+            raise Refusal(StoreFault.DAMAGED, path=self.path)
+
+    def replace_with(self, other: "File") -> None:
+        """Moves the other file here."""
+        with faults_refused(self.path):
+            other._connections.close(other.path)
+            self._close_and_unlink("-wal", "-shm")
+            other.path.replace(self.path)
 
     def delete(self) -> None:
         with faults_refused(self.path):
-            self._connections.close(self.path)
-            for suffix in ("-wal", "-shm", ""):
-                self.path.with_name(self.path.name + suffix).unlink(missing_ok=True)
+            self._close_and_unlink("-wal", "-shm", "")
+
+    def _close_and_unlink(self, *suffixes: str) -> None:
+        self._connections.close(self.path)
+        for suffix in suffixes:
+            self.path.with_name(self.path.name + suffix).unlink(missing_ok=True)
 
 
-def copy_database(source: Path, target: Path) -> None:
-    """A consistent copy, even while another process writes."""
-    with faults_refused(source):
-        target.touch(mode=0o600)
-        with closing(_connect(source)) as original, closing(_connect(target)) as copy:
-            original.backup(copy)
+def copy_database(source: Path, target: Path) -> bool:
+    """A consistent copy, even while another process writes. False if the source has just been deleted."""
+    try:
+        with faults_refused(target):
+            target.touch(mode=0o600)
+            with closing(_connect(source)) as original, closing(_connect(target)) as copy:
+                original.backup(copy)
+    except Refusal as refusal:
+        if not source.exists():
+            target.unlink()
+            return False
+        if refusal.cause is StoreFault.DISK:
+            raise
+        with faults_refused(target):
+            shutil.copyfile(source, target)
+    return True

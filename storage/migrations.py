@@ -24,3 +24,8 @@ def create_catalogue(db: Database) -> None:
 def create_exam(db: Database) -> None:
     _create_sealed_tables(db, "members", "snapshot", "trend", "official_list")
     db.execute("CREATE TABLE waiting (key BLOB PRIMARY KEY, counts INTEGER NOT NULL) STRICT, WITHOUT ROWID")
+
+
+@EXAM(name="0002_own_copy")
+def add_own_copy(db: Database) -> None:
+    _create_sealed_tables(db, "exam")

@@ -3,10 +3,10 @@
 A new field needs a default; any other change needs a migration.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 
-from engine.evidence import Expectation, Fact, Model, Paper, Poll, Rank, Reading
+from engine.evidence import Expectation, Fact, Model, Paper, PastExam, Poll, Rank, Reading
 from engine.results import Cut
 
 
@@ -16,6 +16,8 @@ class Profile:
 
     exams_made: int = 0  # numbers are never reused, so an old button can't reach a new exam
     application: int | None = None  # the Discord bot last seen to be a member of the server
+    strays: dict[str, date] = field(default_factory=dict)  # unlisted exam files, and when each is deleted
+    past_exams: dict[str, PastExam] = field(default_factory=dict)  # what expired exams taught, oldest first
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,10 @@ class Exam:
     closed: bool = False
     has_official_list: bool = False
     board: Board | None = None
+    # None once an organiser has set it up. Until then, what members have said that scores are out of.
+    agreed_maxima: tuple[float, ...] | None = None
+    revision: int = 0
+    changing: bool = False  # its file may hold a later revision
 
 
 @dataclass(frozen=True)

@@ -2,18 +2,24 @@
 
 import shutil
 from collections import OrderedDict
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from filelock import FileLock, Timeout
 
 from engine.refusal import Refusal
+from storage.cache import Cache
 from storage.database import Connections, StoreFault, faults_refused
-from storage.server import Server
+from storage.server import Server, catalogue_of
 from storage.vault import Vault
 
 MOST_REMEMBERED = 200  # servers whose catalogue and snapshots stay in memory
+# Marks are empty files in a server's folder, so they need neither room on the disk nor a sound catalogue.
+REMOVED = "removed-%Y%m%dT%H%M%S"
+FROM_A_BACKUP = "from-a-backup"
 
 
 class Shard(NamedTuple):
@@ -28,6 +34,11 @@ ONLY_SHARD = Shard()
 
 
 def server_folders(data: Path) -> list[Path]:
+    """Those that hold any data."""
+    return [folder for folder in _all_folders(data) if any(folder.glob("*.db"))]
+
+
+def _all_folders(data: Path) -> list[Path]:
     return sorted(folder for folder in data.glob("servers/*") if folder.name.isdecimal())
 
 
@@ -36,12 +47,15 @@ class Store:
 
     def __init__(self, folder: Path, vault: Vault, shard: Shard = ONLY_SHARD) -> None:
         self.folder, self.vault, self.shard = folder, vault, shard
-        self._connections = Connections()
+        self._connections, self._cache = Connections(), Cache()
         self._servers: OrderedDict[int, Server] = OrderedDict()
         self._held = ExitStack()
 
     def __enter__(self) -> Self:
         with faults_refused(self.folder), ExitStack() as held:
+            if not (self.folder / "locks").exists():  # no bot has run here, so any data is a copy
+                for folder in server_folders(self.folder):
+                    (folder / FROM_A_BACKUP).touch(mode=0o600)
             for folder in (self.folder, self.folder / "servers", self.folder / "locks"):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._claim(held)
@@ -58,24 +72,78 @@ class Store:
         self._connections.close()
 
     def server_ids(self) -> list[int]:
-        ids = (int(folder.name) for folder in server_folders(self.folder))
+        ids = (int(folder.name) for folder in _all_folders(self.folder))
         return list(filter(self.shard.owns, ids))
 
     def server(self, server_id: int) -> Server:
         if server_id not in self._servers:
-            self._servers[server_id] = Server(self._folder(server_id), self._connections, self.vault)
+            folder = self._folder(server_id)
+            if self.removed_at(server_id):
+                raise Refusal(StoreFault.REMOVED, path=folder)
+            self._servers[server_id] = Server(folder, self._connections, self.vault, self._cache)
             if len(self._servers) > MOST_REMEMBERED:
                 self._servers.popitem(last=False)
         self._servers.move_to_end(server_id)
         return self._servers[server_id]
 
+    def server_to_restore(self, server_id: int) -> Server:
+        """With an empty catalogue in place of one that can't be read."""
+        self.mark_present(server_id)
+        try:
+            self.server(server_id).catalogue.check()
+        except Refusal as refusal:
+            if refusal.cause is not StoreFault.DAMAGED:
+                raise
+            self._forget(server_id)
+            catalogue_of(self._folder(server_id), self._connections).create()
+        return self.server(server_id)
+
+    def removed_at(self, server_id: int) -> datetime | None:
+        marks = self._removal_marks(server_id)
+        return datetime.strptime(marks[0].name, REMOVED).replace(tzinfo=UTC) if marks else None
+
+    def mark_removed(self, server_id: int, now: datetime) -> None:
+        """Puts the server out of reach, also of the requests that are still under way."""
+        folder = self._folder(server_id)
+        self._forget(server_id)
+        with faults_refused(folder):
+            folder.mkdir(mode=0o700, exist_ok=True)
+            (folder / now.astimezone(UTC).strftime(REMOVED)).touch(mode=0o600)
+
+    def mark_present(self, server_id: int) -> bool:
+        """Returns whether it had been removed."""
+        with faults_refused(self._folder(server_id)):
+            for mark in (marks := self._removal_marks(server_id)):
+                mark.unlink()
+        return bool(marks)
+
+    @contextmanager
+    def adopting(self, server_id: int) -> Iterator[bool]:
+        """Whether the server is a backup's, and new to the bot. Once the block is done, it no longer is."""
+        mark = self._folder(server_id) / FROM_A_BACKUP
+        yield mark.exists()
+        with faults_refused(mark):
+            mark.unlink(missing_ok=True)
+
     def delete_server(self, server_id: int) -> None:
         folder = self._folder(server_id)
-        self._servers.pop(server_id, None)
+        self._forget(server_id)
         with faults_refused(folder):
-            self._connections.close(folder)
-            if folder.exists():
-                shutil.rmtree(folder)
+            for path in folder.glob("*.db*"):  # before the mark, so that a crash leaves the rest still due
+                path.unlink()
+            shutil.rmtree(folder)
+
+    def scrub_again(self) -> None:
+        """For the logs that a full disk kept from being emptied."""
+        self._connections.scrub_again()
+
+    def _forget(self, server_id: int) -> None:
+        self._servers.pop(server_id, None)
+        self._cache.forget(server_id)
+        self._connections.close(self._folder(server_id))
+
+    def _removal_marks(self, server_id: int) -> list[Path]:
+        return sorted(self._folder(server_id).glob("removed-*"))
 
     def _folder(self, server_id: int) -> Path:
         return self.folder / "servers" / str(server_id)

@@ -1,36 +1,64 @@
 """Checking and copying the data folder, from outside the running bot."""
 
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from engine.refusal import Refusal
-from storage.database import Connections, StoreFault, copy_database, faults_refused
-from storage.server import Server
+from storage.cache import Cache
+from storage.courses import Courses
+from storage.database import Connections, File, StoreFault, copy_database, faults_refused
+from storage.sealed import SealedTable
+from storage.server import AT_ONCE, Server
 from storage.store import server_folders
 from storage.vault import Vault
 
 
+@contextmanager
+def opened(folder: Path, vault: Vault) -> Iterator[Server]:
+    """A server's folder, wherever it is."""
+    with closing(Connections()) as connections:
+        yield Server(folder, connections, vault, Cache())
+
+
 def faults(data: Path, vault: Vault) -> Iterator[Refusal]:
-    """Whatever would keep a server or an exam from being served."""
+    """Decrypts every row, and names whatever can't be served."""
     for folder in server_folders(data):
-        with closing(Connections()) as connections:
-            try:
-                server = Server(folder, connections, vault)
-                files = [server.catalogue, *map(server.file, server.exams.values())]
-            except Refusal as refusal:
-                yield refusal
-                continue
-            for file in files:
-                try:
-                    if file.execute("PRAGMA quick_check")[0][0] != "ok":
-                        raise Refusal(StoreFault.DAMAGED, path=file.path)
-                except Refusal as refusal:
-                    yield refusal
+        try:
+            with opened(folder, vault) as server:
+                yield from _server_faults(server)
+        except Refusal as refusal:
+            yield refusal
 
 
-def copy_data(data: Path, target: Path) -> Iterator[Path | Refusal]:
-    """Each file copied, or why it wasn't. One bad file doesn't stop the rest."""
+def fault_in(file: File, tables: Sequence[SealedTable[Any]]) -> Refusal | None:
+    try:
+        file.check()
+        damaged = {table.name: len(keys) for table in tables if (keys := table.damaged())}
+    except Refusal as refusal:
+        return refusal
+    rows = ", ".join(f"{table}: {count}" for table, count in damaged.items())
+    return Refusal(StoreFault.DAMAGED_ROWS, path=file.path, rows=rows) if damaged else None
+
+
+def _server_faults(server: Server) -> Iterator[Refusal]:
+    if fault := fault_in(server.catalogue, [*server.tables, *Courses(server).tables]):
+        yield fault
+        if fault.cause is not StoreFault.DAMAGED_ROWS:
+            return
+    for exam in server.exams.values():
+        if fault := fault_in(server.file(exam), server.file(exam).tables):
+            fault.details["exam"] = exam
+            yield fault
+    for exam_id in server.stray_ids():
+        if server.profile.strays.get(exam_id) != AT_ONCE:  # otherwise it is being made or deleted
+            yield Refusal(StoreFault.STRAY, path=server.file(exam_id).path)
+
+
+def copy_data(data: Path, target: Path) -> int:
+    """Returns how many files were copied. One that SQLite can't read is copied as it is."""
+    count = 0
     for folder in server_folders(data):
         copy = target / folder.relative_to(data)
         with faults_refused(target):
@@ -38,11 +66,5 @@ def copy_data(data: Path, target: Path) -> Iterator[Path | Refusal]:
                 level.mkdir(mode=0o700, parents=True, exist_ok=True)
         # An exam's file is made before the catalogue lists it, so the catalogue is copied first.
         for pattern in ("catalogue.db", "exam-*.db"):
-            for path in sorted(folder.glob(pattern)):
-                try:
-                    copy_database(path, copy / path.name)
-                    yield path
-                except Refusal as refusal:
-                    (copy / path.name).unlink(missing_ok=True)
-                    if path.exists():  # otherwise the exam has just been deleted
-                        yield refusal
+            count += sum(copy_database(path, copy / path.name) for path in sorted(folder.glob(pattern)))
+    return count

@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 NONCE_BYTES = 12
 # Padded to a multiple of this, a row's length says nothing about the score or slip in it.
-BLOCK_BYTES = 448
+BLOCK_BYTES = 512
 
 
 class Vault:
@@ -24,9 +24,9 @@ class Vault:
         message = "\0".join(map(str, (purpose, *parts)))
         return hmac.digest(self._digest_key, message.encode(), "sha256")[:16]
 
-    def noise(self, row_key: bytes) -> float:
-        """Standard normal noise, fixed for a row so that it can't be averaged away."""
-        bits = int.from_bytes(self.digest("noise", row_key.hex())[:6])
+    def noise(self, row_key: bytes, *purpose: object) -> float:
+        """Standard normal noise, fixed for a row and purpose so that it can't be averaged away."""
+        bits = int.from_bytes(self.digest("noise", row_key.hex(), *purpose)[:6])
         return NormalDist().inv_cdf((bits + 0.5) / 2**48)
 
     def seal(self, json: bytes, place: bytes) -> bytes:

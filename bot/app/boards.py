@@ -41,7 +41,7 @@ class BoardView:
 
 
 def new_board(visit: Visit, which: str) -> BoardView:
-    return _view(visit.server, choosing.choose(visit, which))
+    return _view(visit.server, visit.use(choosing.choose(visit, which)))
 
 
 def boarded(server: Server) -> list[str]:
@@ -78,7 +78,7 @@ def _verdicts(server: Server, exam: Exam) -> tuple[Verdict, ...]:
     untold = replace(evidence, facts=tuple(fact for fact in exam.facts if fact.kind is not FactKind.CUT))
     return tuple(
         Verdict(cut.grade, official[cut.grade], cut.score)
-        for cut in fitted(untold).estimate.cuts
+        for cut in fitted(server, exam, untold, "untold").estimate.cuts
         if cut.score and cut.grade in official
     )
 

@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 
 from bot.app import viewing
 from bot.app.estimates import own_outlook
+from bot.app.expiry import expiring_soon
 from bot.app.outlook import Outlook
 from bot.app.paging import PAGE_SIZE, Page, page_of
 from bot.app.semester.summary import Average, CourseGrade, averages, course_grades, is_numbered
@@ -22,6 +24,7 @@ class Card:
 
     page: Page[Held]
     outlooks: dict[str, Outlook]  # by exam id, for those on the page that can be estimated
+    expiring: dict[str, date]  # by the id of each exam or course that expires soon
     courses: tuple[CourseGrade, ...] = ()
     averages: tuple[Average, ...] = ()  # over the courses by their credits, or with none, over the exams
 
@@ -29,13 +32,13 @@ class Card:
 def card(visit: Visit, page_number: int = 1) -> Card:
     held = viewing.held(visit)
     page = page_of(held, page_number)
-    outlooks = _outlooks(visit, page.items)
+    outlooks, expiring = _outlooks(visit, page.items), expiring_soon(visit.server, visit.now)
     if page.number > 1:
-        return Card(page, outlooks)
+        return Card(page, outlooks, expiring)
     if courses := course_grades(visit):
         weighted = averages((one.outcome.grades, one.course.credits) for one in courses)
-        return Card(page, outlooks, tuple(courses), tuple(weighted))
-    return Card(page, outlooks, averages=_plain_average(visit, held, outlooks))
+        return Card(page, outlooks, expiring, tuple(courses), tuple(weighted))
+    return Card(page, outlooks, expiring, averages=_plain_average(visit, held, outlooks))
 
 
 def _outlooks(visit: Visit, exams: Iterable[Held]) -> dict[str, Outlook]:

@@ -35,6 +35,10 @@ def _names(exam: Exam) -> list[str]:
     return list(map(search_form, _spellings(exam)))
 
 
+def is_named(exam: Exam, text: str) -> bool:
+    return search_form(text[:100]) in _names(exam)
+
+
 def _has_words(exam: Exam, wanted: str) -> bool:
     """Whole words only: 국어 is no part of 중국어, nor Maths I of Maths II."""
     for words in map(str.split, _spellings(exam)):
@@ -65,7 +69,7 @@ def named(visit: Visit, text: str) -> Exam:
         raise Refusal(
             NoChoice.GONE if re.fullmatch("[0-9a-f]{10}", text) else NoChoice.NO_SUCH_EXAM, text=text
         )
-    same = [exam for exam in similar if wanted in _names(exam)]
+    same = [exam for exam in similar if is_named(exam, text)]
     if found := same or [exam for exam in similar if _has_words(exam, wanted)]:
         return only(found)
     raise ask(similar)

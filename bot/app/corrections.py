@@ -27,7 +27,7 @@ def _corrected(row: Row, old: Paper, new: Paper) -> Row:
         return row
     entry, taken = _resized(_rescaled(row.entry, old, new), new.size), row.taken
     if taken and taken.rank and taken.size_assumed and new.size:
-        # Blurring the slip again, with the same noise and another size, would let that noise be worked out.
+        # Blurring the slip afresh for every new size would let the noise be averaged away.
         if abs(new.size - taken.rank.size) > SMALL_CORRECTION * new.size:
             entry = replace(entry, rank_withheld=True)
         else:

@@ -2,12 +2,13 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import partial
 
 from bot.app import snapshots
 from bot.app.outlook import Outlook, outlook
+from bot.app.snapshots import MOST_LOOKUPS
 from engine.census import Census
-from engine.cohort.history import MOST_EXAMS
+from engine.cohort.history import MOST_EXAMS, summarise
 from engine.evidence import Evidence, Fact, FactKind, PastExam, Rank, fact_value
 from engine.inference import infer
 from engine.official import Official
@@ -17,11 +18,11 @@ from storage.records import Exam, OfficialList, Row, ShownCuts
 from storage.server import Server
 
 LONGEST_TREND = 60
-# Exact ranks for any number of made-up scores would spell out the official list.
-MOST_LOOKUPS = 2
 
-# Evidence changes only with a snapshot, a fact or a setting, so one fit serves every member until then.
-fitted = lru_cache(maxsize=112)(infer)
+
+def fitted(server: Server, exam: Exam, evidence: Evidence, purpose: str = "estimate") -> Posterior:
+    """Evidence changes only with a snapshot, a fact or a setting, so one fit serves everyone until then."""
+    return server.cache.get(server.id, exam.id, purpose, evidence, partial(infer, evidence))
 
 
 def evidence_of(server: Server, exam: Exam) -> Evidence:
@@ -36,11 +37,10 @@ def class_posterior(server: Server, exam: Exam) -> tuple[Evidence, Posterior]:
     if official := _official_list(server, exam):
         paper = replace(exam.paper, size=len(official.scores))
         evidence = Evidence(paper, official.blurred, _list_facts(official), fair_sample=True)
-        posterior: Posterior = _official_posterior(evidence, official)
-    else:
-        evidence = evidence_of(server, exam)
-        posterior = fitted(evidence)
-    return evidence, posterior
+        exact = partial(_official_posterior, evidence, official)
+        return evidence, server.cache.get(server.id, exam.id, "official", evidence, exact)
+    evidence = evidence_of(server, exam)
+    return evidence, fitted(server, exam, evidence)
 
 
 def class_outlook(server: Server, exam: Exam, what_if: float | None = None) -> Outlook:
@@ -69,7 +69,10 @@ def with_own(shared: Posterior, row: Row) -> tuple[Posterior, Rank | None]:
 
 def _remember_cuts(server: Server, exam: Exam, posterior: Posterior) -> None:
     table = server.file(exam).trend
-    trend, shown = table.get() or (), ShownCuts(posterior.estimate.count, posterior.estimate.cuts)
+    trend, shown = (
+        table.get(if_damaged=()) or (),
+        ShownCuts(posterior.estimate.count, posterior.estimate.cuts),
+    )
     if not trend or trend[-1] != shown:
         with suppress(Refusal):  # a full disk is no reason to withhold an answer
             table.put((*(trend if len(trend) < LONGEST_TREND else trend[::2]), shown))
@@ -83,9 +86,20 @@ def _list_facts(official: OfficialList) -> tuple[Fact, ...]:
     return Fact(FactKind.MEAN, official.mean), Fact(FactKind.SD, official.sd)
 
 
-@lru_cache(maxsize=16)
 def _official_posterior(evidence: Evidence, official: OfficialList) -> Official:
     return Official(Census(evidence.paper, official.scores), infer(evidence))
+
+
+def taught_by(server: Server, exam: Exam) -> PastExam | None:
+    """What the exam teaches the estimator about this server. It takes an official mean."""
+    paper, facts = exam.paper, exam.facts
+    with suppress(Refusal):  # one damaged exam must not take the others with it
+        if official := _official_list(server, exam):
+            paper, facts = replace(paper, size=len(official.scores)), _list_facts(official)
+        if fact_value(facts, FactKind.MEAN) is not None:
+            source = paper, snapshots.latest(server.file(exam), paper).poll, facts
+            return server.cache.get(server.id, exam.id, "taught", source, partial(summarise, *source))
+    return None
 
 
 def _past_exams(server: Server, exam: Exam) -> list[PastExam]:
@@ -97,11 +111,6 @@ def _past_exams(server: Server, exam: Exam) -> list[PastExam]:
         and other.created <= exam.created
         and (other.has_official_list or fact_value(other.facts, FactKind.MEAN) is not None)
     ]
-    history = []
-    for past in announced[-MOST_EXAMS:]:
-        with suppress(Refusal):  # one damaged exam must not take the others with it
-            paper, facts = past.paper, past.facts
-            if official := _official_list(server, past):
-                paper, facts = replace(paper, size=len(official.scores)), _list_facts(official)
-            history.append(PastExam(paper, snapshots.latest(server.file(past), paper).poll, facts))
-    return history
+    expired = [past for exam_id, past in server.profile.past_exams.items() if exam_id not in server.exams]
+    live = filter(None, (taught_by(server, past) for past in announced[-MOST_EXAMS:]))
+    return [*expired, *live][-MOST_EXAMS:]

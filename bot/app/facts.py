@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, replace
 from enum import auto
+from functools import partial
 
 from bot.app import choosing
 from bot.app.estimates import class_outlook
+from bot.app.maximum import points_in
 from bot.app.outlook import Outlook
 from bot.app.typed_facts import parse_facts
 from bot.app.visit import Visit
@@ -38,11 +40,13 @@ class Contradiction:
 
 def change_facts(visit: Visit, which: str, add: str = "", remove: str = "") -> KnownFacts | Contradiction:
     """`remove` holds `fact_key`s, a line each. With neither, this only lists the facts."""
-    exam = choosing.choose_among(visit, which)
+    exam = visit.use(choosing.choose_among(visit, which))
     if add and exam.has_official_list:
         raise Refusal(FactLimit.HAS_OFFICIAL_LIST, exam=exam)
     kept = [fact for fact in exam.facts if fact_key(fact) not in remove.splitlines()]
-    facts = tuple(dict.fromkeys([*kept, *(parse_facts(add, exam.paper) if add else ())]))
+    facts = tuple(
+        dict.fromkeys([*kept, *(parse_facts(add, exam.paper, partial(points_in, exam)) if add else ())])
+    )
     if len(facts) > MOST_FACTS:
         raise Refusal(FactLimit.TOO_MANY, most=MOST_FACTS)
     if facts != exam.facts:
@@ -53,7 +57,7 @@ def change_facts(visit: Visit, which: str, add: str = "", remove: str = "") -> K
                 case {"fact": Fact() as new, "other": Fact() as stored} if stored in kept:
                     return Contradiction(exam, new, stored)
             raise
-        exam = visit.save(replace(exam, facts=facts))
+        exam = visit.change(replace(exam, facts=facts))
     return KnownFacts(exam, class_outlook(visit.server, exam))
 
 

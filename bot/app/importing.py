@@ -50,13 +50,8 @@ def import_list(visit: Visit, which: str, read: ScoreList) -> Answer:
     noise = np.random.default_rng(int.from_bytes(server.vault.digest("list noise", server.id, exam.id)))
     blurred = np.sort(noise.normal(scores, blur)).round(2)
     mean, sd = round(float(scores.mean()), 4), round(float(scores.std()), 4)
-    file = server.file(exam)
-    file.official_list.put(
-        OfficialList(tuple(scores.tolist()), Poll(tuple(blurred.tolist()), (), blur), mean, sd)
-    )
-    if exam.has_official_list:
-        _forget_earlier_list(file)
-    exam = visit.save(replace(exam, has_official_list=True))
+    official = OfficialList(tuple(scores.tolist()), Poll(tuple(blurred.tolist()), (), blur), mean, sd)
+    exam = _replace_list(visit, exam, official)
     return Answer(exam, class_outlook(server, exam))
 
 
@@ -64,12 +59,18 @@ def remove_list(visit: Visit, which: str) -> Exam:
     exam = choosing.choose_among(visit, which)
     if not exam.has_official_list:
         raise Refusal(BadImport.NO_LIST, exam=exam)
-    file = visit.server.file(exam)
-    file.official_list.delete()
-    _forget_earlier_list(file)
-    return visit.save(replace(exam, has_official_list=False))
+    return _replace_list(visit, exam, None)
 
 
-def _forget_earlier_list(file: ExamFile) -> None:
-    file.trend.delete()  # it holds that list's exact cuts
-    file.scrub()
+def _replace_list(visit: Visit, exam: Exam, official: OfficialList | None) -> Exam:
+    def follow(file: ExamFile) -> None:
+        file.official_list.delete()
+        if exam.has_official_list:
+            file.trend.delete()  # it holds that list's exact cuts
+        if official:
+            file.official_list.put(official)
+
+    changed = visit.change(replace(exam, has_official_list=official is not None), follow)
+    visit.server.file(exam).scrub()
+    visit.server.cache.forget(visit.server.id)  # the other exams' fits have learnt from the list
+    return changed

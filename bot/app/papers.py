@@ -4,7 +4,7 @@ import re
 from enum import auto
 from itertools import accumulate, pairwise
 
-from bot.app.typed import parse_number, tidy
+from bot.app.typed import MOST_EXTRA_CREDIT, parse_number, tidy
 from engine import scales
 from engine.evidence import Expectation, Paper
 from engine.refusal import Cause, Refusal
@@ -15,7 +15,7 @@ LARGEST_SIZE = 100_000
 MOST_GRADES = 15
 LONGEST_LABEL = 10
 LONGEST_SCALE = 400
-MOST_EXTRA_CREDIT = 0.2  # of the maximum
+LEAST_PERCENTAGE = 50  # that the best grade takes, where thresholds are percentages
 
 SCALE_NAMES = ("9-grade", "5-grade", "csat", "english", "history", "achievement")
 _ALIASES = {
@@ -38,7 +38,8 @@ _OWN_MAX = {"english": 100.0, "history": 50.0}
 # A grade and its share or threshold. The comma in `12,5%` is a decimal one, and that in `90,2>=80` isn't.
 _GRADE = re.compile(
     r"(?P<label>[^=≥≤<>:,;]+?)(?: ?(?P<sign>>=|≥|=|:) ?| )"
-    r"(?P<number>[0-9]+(?:\.[0-9]+|,[0-9]+(?= ?[%점,;]))?) ?(?P<unit>%|점(?: ?이상)?|이상)?"
+    r"(?P<number>[0-9]+(?:\.[0-9]+|,[0-9]+(?= ?[%점,;]))?)"
+    r" ?(?P<unit>%|점(?: ?이상)?|이상|(?:pts?|points?)\b)?"
     r"(?:[,; ]+|(?<=%)|$)"
 )
 _LAST_GRADE = re.compile(r"[^=≥≤<>:,;]*")
@@ -49,6 +50,7 @@ class BadPaper(Cause):
     GRADE_LABELS = auto()
     SHARES = auto()
     THRESHOLDS = auto()
+    POINTS_OR_PERCENT = auto()
     SCALE_NEEDS_MAX = auto()
     MAX = auto()
     SIZE = auto()
@@ -113,12 +115,49 @@ def parse_scale(text: str, max_score: float) -> Scale:
     return _FIXED.get(name) or _custom_scale(name, max_score)
 
 
-def _custom_scale(text: str, max_score: float) -> Scale:
+def check_units(scale: str, max_score: float) -> None:
+    """For a scale as it is typed: `A>=90` on an exam out of 150 could be points or percent."""
+    numbers = [parse_number(grade["number"]) for grade in _grades_in(scale)[0] if _lacks_unit(grade)]
+    least = 0 if max_score > 100 else LEAST_PERCENTAGE
+    if max_score != 100 and numbers and least <= max(numbers) <= min(max_score, 100):
+        readings = with_unit(scale, "pts"), with_unit(scale, "%")
+        raise Refusal(BadPaper.POINTS_OR_PERCENT, number=max(numbers), maximum=max_score, readings=readings)
+
+
+def with_unit(scale: str, unit: str) -> str:
+    grades, rest = _grades_in(scale)
+    spelled = (f"{g['label']}>={g['number']}{unit if _lacks_unit(g) else g['unit']}" for g in grades)
+    return ",".join(filter(None, [*spelled, rest]))
+
+
+def carried_over(scale: str, old_max: float, new_max: float) -> str:
+    """The same scale for an exam with another maximum: thresholds in points become percentages."""
+    grades, _ = _grades_in(scale)
+    if not any(_is_threshold(grade) and grade["unit"] != "%" for grade in grades):
+        return scale
+    if old_max == new_max:
+        return scale if new_max == 100 else with_unit(scale, "pts")
+    old = parse_scale(scale, old_max)
+    shares = (f"{label}>={100 * at / old_max:g}%" for label, at in zip(old.labels, old.bounds, strict=False))
+    return ",".join([*shares, old.labels[-1]])
+
+
+def _lacks_unit(grade: re.Match[str]) -> bool:
+    return bool(_is_threshold(grade)) and grade["unit"] in (None, "이상")
+
+
+def _grades_in(text: str) -> tuple[list[re.Match[str]], str]:
+    """Each grade that has a number, and what is left over."""
     grades: list[re.Match[str]] = []
-    rest = text.strip(",; ") if len(text) <= LONGEST_SCALE else ""
+    rest = tidy(text).strip(",; ") if len(text) <= LONGEST_SCALE else ""
     while grade := _GRADE.match(rest):
         grades.append(grade)
         rest = rest[grade.end() :]
+    return grades, rest
+
+
+def _custom_scale(text: str, max_score: float) -> Scale:
+    grades, rest = _grades_in(text)
     labels = (*(grade["label"] for grade in grades), *([rest] if rest else []))
     kinds = set(map(_is_threshold, grades))
     if len(labels) < 2 or kinds not in ({True}, {False}) or not _LAST_GRADE.fullmatch(rest):

@@ -1,7 +1,7 @@
-"""Deleting: by a member, with age, and when the bot leaves a server."""
+"""What a server holds of one member's, and deleting it."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
 
 from bot.app import choosing, snapshots, viewing
 from bot.app.viewing import NoScore
@@ -9,10 +9,6 @@ from bot.app.visit import Visit
 from engine.refusal import Refusal
 from storage.courses import Course, Courses
 from storage.records import Exam
-from storage.server import Server
-from storage.store import Store
-
-KEPT_FOR = timedelta(days=180)
 
 
 @dataclass(frozen=True)
@@ -34,7 +30,7 @@ def holdings(visit: Visit) -> Holdings:
 
 
 def withdraw(visit: Visit, which: str = "") -> Exam:
-    mine = () if which else holdings(visit).exams
+    mine = [] if which else [held.exam for held in viewing.held(visit)]
     if not which and not mine:
         raise Refusal(NoScore.NONE_AT_ALL)
     exam = choosing.choose_among(visit, which, mine.__contains__)
@@ -46,33 +42,12 @@ def withdraw(visit: Visit, which: str = "") -> Exam:
 
 def forget(visit: Visit) -> Holdings:
     """Deletes everything of the member's in this server."""
-    mine = holdings(visit)
-    for exam in mine.exams:
+    for held in (mine := holdings(visit)).unreadable:
+        with suppress(Refusal):  # where only their own row is damaged, it can still be deleted
+            mine = replace(mine, exams=(*mine.exams, withdraw(visit, held.id)))
+    mine = replace(mine, unreadable=tuple(exam for exam in mine.unreadable if exam not in mine.exams))
+    for exam in holdings(visit).exams:
         withdraw(visit, exam.id)
     for course in mine.courses:
         Courses(visit.server).delete_marks(course, visit.member)
     return mine
-
-
-def note_membership(server: Server, application: int) -> None:
-    if server.profile.application != application:
-        server.save_profile(replace(server.profile, application=application))
-
-
-def tidy(store: Store, server_id: int, today: date, left_by: int | None = None) -> list[Exam] | None:
-    """Deletes what has expired and returns those exams, or everything if the bot has left and returns None.
-
-    `left_by` must be the bot that was a member: starting with another bot's token wipes nothing.
-    """
-    server = store.server(server_id)
-    if left_by is not None and server.profile.application == left_by:
-        store.delete_server(server_id)
-        return None
-    expired = [exam for exam in server.exams.values() if today - exam.active >= KEPT_FOR]
-    for exam in expired:
-        server.delete(exam)
-    courses = Courses(server)
-    for course in courses.all:
-        if today - course.active >= KEPT_FOR:
-            courses.delete(course)
-    return expired

@@ -1,10 +1,12 @@
 """The host's settings, from the environment or `.env`, and the secret."""
 
 import os
+import re
 import secrets
 from enum import auto
 from pathlib import Path
 
+from dotenv.parser import Binding, parse_stream
 from filelock import FileLock
 from platformdirs import user_config_path, user_data_path
 from pydantic import Field, SecretStr, ValidationError
@@ -15,6 +17,11 @@ from storage.database import faults_refused
 from storage.store import Shard, Store, server_folders
 from storage.vault import Vault
 
+ENV_FILE = Path(".env")
+ENV_ENCODING = "utf-8-sig"  # Windows editors put a byte-order mark before the first name
+SHORTEST_SECRET = 16
+QUOTES = "\"'“”‘’„«»`"
+
 
 class BadSetup(Cause):
     NO_TOKEN = auto()
@@ -22,6 +29,13 @@ class BadSetup(Cause):
     UNREACHABLE = auto()
     SETTING = auto()
     ENV_FILE = auto()
+    ENV_LINE = auto()
+    UNKNOWN_SETTING = auto()
+    CONTROL_CHARACTER = auto()
+    QUOTES = auto()
+    CUT_SHORT = auto()
+    TOKEN_PREFIX = auto()
+    SHORT_SECRET = auto()
     SECRET_MISSING = auto()
     SECRET_IN_DATA = auto()
     OPEN_TO_OTHERS = auto()
@@ -29,9 +43,8 @@ class BadSetup(Cause):
 
 
 class Settings(BaseSettings):
-    # utf-8-sig, because Windows editors put a byte-order mark before the first name.
     model_config = SettingsConfigDict(
-        env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore"
+        env_file=ENV_FILE, env_file_encoding=ENV_ENCODING, env_ignore_empty=True, extra="ignore"
     )
 
     discord_token: SecretStr | None = None
@@ -50,30 +63,43 @@ class Settings(BaseSettings):
     def token(self) -> str:
         if self.discord_token is None:
             raise Refusal(BadSetup.NO_TOKEN)
-        return self.discord_token.get_secret_value().strip()
+        token = self.discord_token.get_secret_value().strip()
+        _check_text("DISCORD_TOKEN", token)
+        if len(token.split()) != 1:
+            raise Refusal(BadSetup.TOKEN_PREFIX)
+        return token
 
-    def vault(self) -> Vault:
-        return Vault(
-            self.gradecut_secret.get_secret_value() if self.gradecut_secret else self._stored_secret()
-        )
+    def vault(self, backup: Path | None = None) -> Vault:
+        """A secret that has sealed data, here or in the `backup`, is taken as it is: it can't be changed."""
+        sealed = next((folder for folder in (self.data, backup) if folder and server_folders(folder)), None)
+        if self.gradecut_secret is None:
+            return Vault(self._stored_secret(sealed))
+        secret = self.gradecut_secret.get_secret_value()
+        if not sealed:
+            _check_text("GRADECUT_SECRET", secret)
+            _check_whole("GRADECUT_SECRET")
+            if len(secret) < SHORTEST_SECRET:
+                raise Refusal(BadSetup.SHORT_SECRET, least=SHORTEST_SECRET)
+        return Vault(secret)
 
     def store(self) -> Store:
         return Store(self.data, self.vault(), Shard(self.gradecut_shard_id, self.gradecut_shard_count))
 
-    def _stored_secret(self) -> str:
+    def _stored_secret(self, sealed: Path | None) -> str:
         path = secret_path()
         if path.is_relative_to(self.data):
             raise Refusal(BadSetup.SECRET_IN_DATA, path=path)
         with faults_refused(path):
             if not path.exists():
-                if server_folders(self.data):
-                    raise Refusal(BadSetup.SECRET_MISSING, path=path, data=self.data)
+                if sealed:
+                    raise Refusal(BadSetup.SECRET_MISSING, path=path, data=sealed)
                 _generate_secret(path)
             return path.read_text("utf-8").strip()
 
 
 def load_settings() -> Settings:
     try:
+        _check_lines()
         settings = Settings()
     except ValidationError as error:
         raise Refusal(BadSetup.SETTING, setting=str(error.errors()[0]["loc"][0]).upper()) from None
@@ -81,7 +107,45 @@ def load_settings() -> Settings:
         raise Refusal(BadSetup.ENV_FILE) from None
     if settings.gradecut_shard_id >= settings.gradecut_shard_count:
         raise Refusal(BadSetup.SETTING, setting="GRADECUT_SHARD_ID")
+    if not server_folders(settings.data):  # a folder that holds data is the right one, however it is spelled
+        _check_text("GRADECUT_DATA_DIR", str(settings.gradecut_data_dir))
+        _check_whole("GRADECUT_DATA_DIR")
     return settings
+
+
+def _env_lines() -> list[Binding]:
+    if not ENV_FILE.is_file():
+        return []
+    with ENV_FILE.open(encoding=ENV_ENCODING) as file:
+        return list(parse_stream(file))
+
+
+def _check_lines() -> None:
+    """A line that is skipped would leave its setting at the default, without a word."""
+    known = [name.upper() for name in Settings.model_fields]
+    for line in _env_lines():
+        name, text = (line.key or "").upper(), line.original.string
+        if line.error or ("GRADECUT_" in name and line.value is None and name not in known):
+            blank_lines = text[: len(text) - len(text.lstrip())].count("\n")
+            raise Refusal(BadSetup.ENV_LINE, line=line.original.line + blank_lines)
+        if "GRADECUT_" in name and name not in known:
+            raise Refusal(BadSetup.UNKNOWN_SETTING, setting=name, known=", ".join(known))
+
+
+def _check_text(setting: str, value: str) -> None:
+    if re.search(r"[\x00-\x1f]", value):
+        raise Refusal(BadSetup.CONTROL_CHARACTER, setting=setting)
+    if value and value[0] in QUOTES:
+        raise Refusal(BadSetup.QUOTES, setting=setting)
+
+
+def _check_whole(setting: str) -> None:
+    """Outside quotes, ` #` starts a comment. One with no space after it was probably meant as text."""
+    for line in _env_lines() if not os.environ.get(setting) else []:
+        if (line.key or "").upper() == setting and re.search(
+            r"^[^='\"]*=\s*[^\s'\"].*?\s#\S", line.original.string
+        ):
+            raise Refusal(BadSetup.CUT_SHORT, setting=setting)
 
 
 def secret_path() -> Path:

@@ -1,29 +1,41 @@
 """How a member's score reaches anyone else: blurred, and never in a batch of fewer than five."""
 
 from bisect import bisect_left, insort
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 
-from engine.blur import BLUR, blur
-from engine.evidence import Evidence, Paper, Poll, Reading, Slip
-from engine.refusal import Refusal
+from engine.blur import BLUR, Noise, blur_score, blur_slip
+from engine.evidence import Paper, Poll, Reading, Slip
 from storage.exam_file import ExamFile
-from storage.records import Row, Snapshot
+from storage.records import Entry, Row, Snapshot
 from storage.vault import Vault
 
 BATCH = 5
 MOST_SNAPSHOTS = 2  # that one member can count towards
+# Exact ranks for any number of made-up scores would spell out the official list.
+MOST_LOOKUPS = 2
+# Stands in for a damaged row. Its owner may have used every allowance, and may be in the snapshot.
+LOST = Row(snapshots=MOST_SNAPSHOTS, lingers=True, lookups=MOST_LOOKUPS)
+_DAMAGED = Snapshot(-1, Poll())
 
 
 def latest(file: ExamFile, paper: Paper) -> Snapshot:
-    return file.snapshot.get() or _before_the_first(paper.max_score)
+    snapshot = file.snapshot.get(if_damaged=_DAMAGED) or _before_the_first(paper.max_score)
+    if snapshot is _DAMAGED:  # each row remembers its value there
+        rows = file.members.all().values()
+        snapshot = Snapshot(max([1, *(row.snapshots for row in rows)]), _poll_of(rows, paper))
+        file.snapshot.put(snapshot)
+    return snapshot
 
 
 @lru_cache
 def _before_the_first(max_score: float) -> Snapshot:
     return Snapshot(0, Poll(blur=BLUR * max_score))
+
+
+def row_at(file: ExamFile, key: bytes) -> Row:
+    return file.members.get(key, if_damaged=LOST) or Row()
 
 
 def counts(row: Row, paper: Paper) -> bool:
@@ -49,23 +61,27 @@ def record(file: ExamFile, paper: Paper, key: bytes, row: Row) -> None:
         file.clear_waiting(key)
 
 
-def submit(
-    file: ExamFile, paper: Paper, key: bytes, row: Row, vault: Vault, known: Callable[[], Evidence]
-) -> None:
-    """The only place where a snapshot is taken: in the same transaction as the fifth member's row."""
+def submit(file: ExamFile, paper: Paper, key: bytes, row: Row, vault: Vault) -> bool:
+    """The only place where a snapshot is taken: in the same transaction as the fifth member's row.
+
+    Returns whether one was.
+    """
     with file.transaction():
         record(file, paper, key, row)
-        if is_fifth := counts(row, paper) and file.counting() >= BATCH:
-            _take_snapshot(file, paper, vault, known())
+        # The marks are quick to count, but only rows that can still be read hide anybody.
+        may_be_fifth = counts(row, paper) and file.counting() >= BATCH
+        waiting = {key: row_at(file, key) for key in file.waiting()} if may_be_fifth else {}
+        if is_fifth := sum(counts(row, paper) for row in waiting.values()) >= BATCH:
+            _take_snapshot(file, paper, waiting, vault)
     if is_fifth:
-        with suppress(Refusal):  # the score is saved whether or not this works
-            file.scrub()  # of the previous snapshot
+        file.scrub()  # of the previous snapshot
+    return is_fifth
 
 
 def withdraw(file: ExamFile, paper: Paper, key: bytes) -> bool:
     """Leaves only a marker with no score. Returns whether there was a score to delete."""
-    row = file.members.get(key)
-    if row is None or row.entry is None:
+    row = row_at(file, key)
+    if row.entry is None and row is not LOST:
         return False
     marker = Row(snapshots=row.snapshots, lingers=row.lingers or row.blurred is not None, lookups=row.lookups)
     with file.transaction():
@@ -74,19 +90,16 @@ def withdraw(file: ExamFile, paper: Paper, key: bytes) -> bool:
     return True
 
 
-def _take_snapshot(file: ExamFile, paper: Paper, vault: Vault, known: Evidence) -> None:
-    waiting = {key: file.members.get(key) or Row() for key in file.waiting()}
+def _take_snapshot(file: ExamFile, paper: Paper, waiting: dict[bytes, Row], vault: Vault) -> None:
     entering = {key: row.live for key, row in waiting.items() if row.live}
-    readings = blur([entry.reading for entry in entering.values()], list(map(vault.noise, entering)), known)
-    blurred = dict(zip(entering, readings, strict=True))
+    blurred = {key: _blur(entry, paper, key, vault) for key, entry in entering.items()}
 
     previous = latest(file, paper)
-    if any(row.lingers for row in waiting.values()):
-        # A withdrawn value is tied to no row any more, so the list is made afresh without it.
-        kept = _changed(Poll(blur=previous.poll.blur), [], _blurred(file.members.all().values()))
-    else:
-        kept = previous.poll
-    file.snapshot.put(Snapshot(previous.number + 1, _changed(kept, _blurred(waiting.values()), readings)))
+    # A withdrawn value is tied to no row any more, so the list is then made afresh without it.
+    afresh = any(row.lingers for row in waiting.values())
+    kept = _poll_of(file.members.all().values(), paper) if afresh else previous.poll
+    poll = _changed(kept, _blurred(waiting.values()), blurred.values())
+    file.snapshot.put(Snapshot(previous.number + 1, poll))
 
     for key, row in waiting.items():
         snapshots = row.snapshots + counts(row, paper)
@@ -96,18 +109,33 @@ def _take_snapshot(file: ExamFile, paper: Paper, vault: Vault, known: Evidence) 
         record(file, paper, key, taken)
 
 
+def _blur(entry: Entry, paper: Paper, key: bytes, vault: Vault) -> Reading:
+    rank = entry.rank
+    # One place under two class sizes, with the same noise, would give that place away.
+    noise = Noise(vault.noise(key), vault.noise(key, "slip"), vault.noise(key, "rank", rank and rank.size))
+    if rank is None:
+        return blur_score(entry.score, paper.max_score, noise)
+    slip = blur_slip(entry.score, rank, paper.max_score, noise, size_assumed=entry.size_assumed)
+    # Withholding is the organiser's doing, so it must not bring out a less blurred score.
+    return Reading(slip.score) if entry.rank_withheld else slip
+
+
 def _blurred(rows: Iterable[Row]) -> list[Reading]:
     return [row.blurred for row in rows if row.blurred]
 
 
-def _changed(poll: Poll, leaving: list[Reading], entering: list[Reading]) -> Poll:
+def _poll_of(rows: Iterable[Row], paper: Paper) -> Poll:
+    return _changed(Poll(blur=BLUR * paper.max_score), [], _blurred(rows))
+
+
+def _changed(poll: Poll, leaving: Iterable[Reading], entering: Iterable[Reading]) -> Poll:
     scores, slips = list(poll.scores), list(poll.slips)
-    for score, top in leaving:
+    for score, top, rank_sd in leaving:
         del scores[bisect_left(scores, score)]
         if top is not None:
-            slips.remove(Slip(score, top))
-    for score, top in entering:
+            slips.remove(Slip(score, top, rank_sd))
+    for score, top, rank_sd in entering:
         insort(scores, score)
         if top is not None:
-            insort(slips, Slip(score, top))
+            insort(slips, Slip(score, top, rank_sd))
     return Poll(tuple(scores), tuple(slips), poll.blur)

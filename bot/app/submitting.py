@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from enum import auto
 
-from bot.app import choosing, exams, snapshots
-from bot.app.estimates import evidence_of
-from bot.app.typed import parse_slip, parse_typed, score_within, slip_has_size
+from bot.app import choosing, exams, maximum, snapshots
+from bot.app.papers import make_paper
+from bot.app.typed import Typed, parse_own, parse_slip, score_within, slip_has_size
 from bot.app.visit import Visit
 from engine.evidence import Paper
 from engine.refusal import Cause, Refusal
@@ -21,6 +21,7 @@ class NotTaken(Cause):
     CLOSED = auto()
     NEEDS_ROLE = auto()
     NO_OTHER_EXAM = auto()
+    TIED_ELSEWHERE = auto()
 
 
 @dataclass(frozen=True)
@@ -42,20 +43,28 @@ class Replacing:
 
 
 def submit(
-    visit: Visit, score: str, which: str = "", rank: str = "", *, zero: bool = False, correction: bool = False
+    visit: Visit,
+    score: str,
+    which: str = "",
+    rank: str = "",
+    *,
+    zero: bool = False,
+    correction: bool = False,
+    out_of: str = "",
 ) -> Saved | ReallyZero | Replacing:
-    """Stores the score, unless there is a question to ask first. `zero` and `correction` are the answers."""
-    parse_typed(score)  # what is no score at all is refused before any question about the exam
+    """Stores the score, unless there is a question to ask first. The keywords are the answers."""
+    typed = parse_own(score)  # what is no score at all is refused before any question about the exam
     exam = _target(visit, which)
     if exam is None:
-        return _open_exam(visit, score, rank, zero=zero)
+        return _open_exam(visit, typed, rank, out_of, zero=zero)
     if exam.closed:
         raise Refusal(NotTaken.CLOSED, exam=exam)
     if exam.role and exam.role not in visit.roles:
         raise Refusal(NotTaken.NEEDS_ROLE, exam=exam)
 
-    entry, file = _entry(score, rank, exam.paper), visit.server.file(exam)
-    row = file.members.get(file.key(visit.member)) or Row()
+    exam = maximum.settled(visit, exam, typed, out_of)
+    entry, file = _entry(typed, rank, exam.paper), visit.server.file(exam)
+    row = snapshots.row_at(file, file.key(visit.member))
     if row.entry and row.entry.score == entry.score:
         return _save(visit, exam, row, entry if entry.rank else replace(row.entry, on_hold=False))
     if entry.score == 0 and not zero:
@@ -65,8 +74,7 @@ def submit(
     return _save(visit, exam, replace(row, lookups=row.lookups + exam.has_official_list), entry)
 
 
-def _entry(score: str, rank: str, paper: Paper) -> Entry:
-    typed = parse_typed(score)
+def _entry(typed: Typed, rank: str, paper: Paper) -> Entry:
     entry = Entry(score_within(typed, paper.max_score, paper.extra_credit), is_share=typed.out_of is not None)
     return (
         replace(entry, rank=parse_slip(rank, paper.size), size_assumed=not slip_has_size(rank))
@@ -76,18 +84,21 @@ def _entry(score: str, rank: str, paper: Paper) -> Entry:
 
 
 def _save(visit: Visit, exam: Exam, row: Row, entry: Entry) -> Saved:
-    server, exam = visit.server, visit.save(exam)
-    file = server.file(exam)
-    key, row = file.key(visit.member), replace(row, entry=entry)
-    snapshots.submit(file, exam.paper, key, row, server.vault, lambda: evidence_of(server, exam))
+    server, file = visit.server, visit.server.file(exam)
+    # Dated first, and for certain: a saved score must not expire early.
+    server.save(exam := replace(exam, active=visit.now.date()))
+    if snapshots.submit(file, exam.paper, file.key(visit.member), replace(row, entry=entry), server.vault):
+        server.cache.forget(server.id, exam.id)  # it holds the previous snapshot
     return Saved(exam, opened=False)
 
 
-def _open_exam(visit: Visit, score: str, rank: str, *, zero: bool) -> Saved | ReallyZero:
-    entry = _entry(score, rank, Paper())  # first, so that a refused score leaves no exam behind
+def _open_exam(visit: Visit, typed: Typed, rank: str, out_of: str, *, zero: bool) -> Saved | ReallyZero:
+    max_score = maximum.for_new_exam(typed, out_of)
+    # First, so that a refused score leaves no exam behind.
+    entry = _entry(typed, rank, make_paper(Exam.scale, max_score))
     if entry.score == 0 and not zero:
         return ReallyZero(None)
-    (exam,) = exams.add(visit, [None], exams.Changes())
+    (exam,) = exams.add(visit, [None], exams.Changes(max=max_score), (max_score,) if max_score else ())
     return replace(_save(visit, exam, Row(), entry), opened=True)
 
 
@@ -105,6 +116,8 @@ def _target(visit: Visit, which: str) -> Exam | None:
         # A channel whose exam has closed doesn't pass its scores on to some other subject.
         if tied := choosing.here(visit, every):
             return choosing.only([exam for exam in tied if not exam.closed] or tied)
+        if len(current) == 1 and current[0].channel:
+            raise Refusal(NotTaken.TIED_ELSEWHERE, exam=current[0])
         if len(current) == 1:
             return current[0]
         if current:

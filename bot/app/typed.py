@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from enum import auto
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from engine.refusal import Cause, Refusal
 LONGEST_TEXT = 60
 LARGEST_CLASS = 1_000_000
 DECIMALS = 4
+MOST_EXTRA_CREDIT = 0.2  # of the maximum
 
 NUMBER = r"(?:[0-9]+(?:[.,][0-9]+)?|\.[0-9]+)"
 POINTS = rf"({NUMBER})\.?\s*(?:점|pts?\.?|points?|marks?)?"
@@ -20,6 +22,9 @@ _KOREAN_FRACTION = re.compile(rf"{POINTS}\s*(?:만점\s*(?:에서?|중에?)?|중
 _PERCENT = re.compile(rf"({NUMBER})\s*(?:%|퍼센트|프로|percent)")
 _FULL_MARKS = re.compile(r"만점|full\s*marks?")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
+# A report card's score, the class mean and perhaps its deviation: `68/72.3` or `68/72.3(15.2)`.
+_REPORT_CARD = re.compile(rf"({NUMBER}) ?/ ?([2-9][0-9][.,][0-9]{{1,2}})(?P<sd> ?\({NUMBER}\))?")
+_ONE_OR_TWO = re.compile(r"([1-9][0-9]{0,2}),([1-9][0-9])")
 _GRADE = re.compile(r"[0-9]\s*등급|grade\s*\w|[a-f][+\-0]?")
 _PLACE = re.compile(r"[0-9]+\s*(?:등|위|st|nd|rd|th)|[0-9]+\s*\([0-9]+\).*")
 _SLIP = re.compile(
@@ -37,7 +42,11 @@ class BadTyping(Cause):
     A_RANK = auto()
     NEGATIVE = auto()
     AMBIGUOUS_COMMA = auto()
+    ONE_SCORE_OR_TWO = auto()
+    SCORE_OR_FRACTION = auto()
+    WHICH_MAXIMUM = auto()
     ABOVE_MAXIMUM = auto()
+    ABOVE_FULL_MARKS = auto()
     NOT_A_SLIP = auto()
     SLIP_NEEDS_SIZE = auto()
     SLIP_OUTSIDE_CLASS = auto()
@@ -49,6 +58,12 @@ class Typed(NamedTuple):
 
     points: float
     out_of: float | None = None
+    is_fraction: bool = False  # `41/50` names a maximum; `82%` and `만점` don't
+    doubtful: str = ""  # the text, where it may be a report card's score and mean instead
+
+    @property
+    def maximum(self) -> float | None:
+        return self.out_of if self.is_fraction and not self.doubtful else None
 
     def on(self, max_score: float) -> float:
         return round(self.points * max_score / self.out_of if self.out_of else self.points, DECIMALS)
@@ -95,6 +110,8 @@ def parse_typed(text: str) -> Typed:
         return Typed(1, 1)
     if match := _PERCENT.fullmatch(clean):
         return Typed(parse_number(match[1]), 100)
+    if (match := _REPORT_CARD.fullmatch(clean)) and (card := _score_and_mean(match, text.strip())):
+        return card
     if match := _FRACTION.fullmatch(clean):
         terms, out_of = match["score"], parse_number(match[2])
     elif match := _KOREAN_FRACTION.fullmatch(clean):
@@ -104,18 +121,58 @@ def parse_typed(text: str) -> Typed:
     parts = [part.strip() for part in terms.split("+")]
     if out_of == 0 or not all(map(_POINTS.fullmatch, parts)):
         raise Refusal(_why_not_a_score(clean), text=text)
-    return Typed(sum(map(parse_number, parts)), out_of)
+    return Typed(sum(map(parse_number, parts)), out_of, is_fraction=out_of is not None)
+
+
+def parse_own(text: str) -> Typed:
+    """One student's score. A mean, or a cell of a table, can't be two, and needs no such check."""
+    if match := _ONE_OR_TWO.fullmatch(tidy(text)):
+        raise Refusal(
+            BadTyping.ONE_SCORE_OR_TWO,
+            text=text.strip(),
+            readings=(".".join(match.groups()), *match.groups()),
+        )
+    return parse_typed(text)
+
+
+def parse_scores(words: Iterable[str]) -> list[Typed]:
+    """`82, 75` and `82,75,90` are lists, and `82,5` has a decimal comma. `82,75` could be either."""
+    scores: list[Typed] = []
+    for word in (word.replace("，", ",").strip(", ") for word in words):
+        if match := _ONE_OR_TWO.fullmatch(tidy(word)):
+            readings = tuple(between.join(match.groups()) for between in ". ")
+            raise Refusal(BadTyping.ONE_SCORE_OR_TWO, text=word, readings=readings)
+        is_list = word.count(",") > 1 or not re.search(r"(?<![0-9.,])[0-9]+,[0-9]+(?![0-9.])", tidy(word))
+        scores += map(parse_typed, word.split(",") if is_list else [word])
+    return scores
+
+
+def implied_maximum(scores: Iterable[Typed], extra_credit: float = 0.0) -> float | None:
+    """What the fractions among these say that the exam is out of, where nothing else does."""
+    scores = list(scores)
+    maxima = sorted({typed.maximum for typed in scores if typed.maximum})
+    highest = max((typed.points for typed in scores if typed.out_of is None), default=0)
+    if len(maxima) == 1 and highest <= maxima[0] + extra_credit:
+        return maxima[0]
+    if maxima and 0 < highest <= (1 + MOST_EXTRA_CREDIT) * maxima[-1]:
+        raise Refusal(BadTyping.WHICH_MAXIMUM, score=float(highest), maximum=maxima[-1])
+    return None
 
 
 def score_within(typed: Typed, max_score: float, extra_credit: float = 0.0) -> float:
+    if typed.doubtful and typed.out_of != max_score:
+        readings = f"{typed.points:g}", f"{typed.points:g} out of {typed.out_of:g}"
+        raise Refusal(BadTyping.SCORE_OR_FRACTION, text=typed.doubtful, readings=readings)
     score = typed.on(max_score)
-    if score > round(max_score + extra_credit, DECIMALS):
-        raise Refusal(BadTyping.ABOVE_MAXIMUM, score=score, maximum=max_score + extra_credit)
-    return score
+    if score <= round(max_score + extra_credit, DECIMALS):
+        return score
+    if typed.is_fraction:
+        raise Refusal(BadTyping.ABOVE_FULL_MARKS, score=float(typed.points), out_of=typed.out_of)
+    raise Refusal(BadTyping.ABOVE_MAXIMUM, score=score, maximum=max_score + extra_credit)
 
 
 def parse_score(text: str, max_score: float, extra_credit: float = 0.0) -> float:
-    return score_within(parse_typed(text), max_score, extra_credit)
+    return score_within(parse_own(text), max_score, extra_credit)
 
 
 def parse_slip(text: str, class_size: int | None) -> Rank:
@@ -134,6 +191,15 @@ def parse_slip(text: str, class_size: int | None) -> Rank:
 
 def slip_has_size(text: str) -> bool:
     return any(_slip(text).group("before", "after"))
+
+
+def _score_and_mean(match: re.Match[str], text: str) -> Typed | None:
+    """None for a plain fraction that a gradebook wrote with decimals, such as `41.0/50.0` or `41/50.00`."""
+    score, mean = parse_number(match[1]), parse_number(match[2])
+    if match["sd"] or (1 + MOST_EXTRA_CREDIT) * mean < score <= 100:
+        return Typed(score)
+    is_padded = len(match[2]) > len("50.0") or not match[1].isdecimal()
+    return None if score > 100 or (mean % 1 == 0 and is_padded) else Typed(score, mean, True, text)
 
 
 def _slip(text: str) -> re.Match[str]:

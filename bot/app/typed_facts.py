@@ -1,10 +1,11 @@
 """Facts as people say them: `평균 52.3`, `1컷 75`, `5 people got 90 or more`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import auto
+from functools import partial
 
-from bot.app.typed import NUMBER, parse_score, tidy
+from bot.app.typed import NUMBER, Typed, parse_typed, score_within, tidy
 from engine.evidence import Fact, FactKind, Paper
 from engine.refusal import Cause, Refusal
 
@@ -54,8 +55,9 @@ class BadFactText(Cause):
     ONE_HOMEROOM = auto()
 
 
-def parse_facts(text: str, paper: Paper) -> tuple[Fact, ...]:
-    """One fact, or several with commas or just spaces between them."""
+def parse_facts(text: str, paper: Paper, points: Callable[[Typed], float] | None = None) -> tuple[Fact, ...]:
+    """One fact, or several with commas or just spaces between them. `points` puts a value on the paper."""
+    points = points or partial(score_within, max_score=paper.max_score, extra_credit=paper.extra_credit)
     if _HOMEROOM.search(text):
         raise Refusal(BadFactText.ONE_HOMEROOM)
     clean = _WITH_DEVIATION.sub(r"\1; sd \2\3", tidy(text[:LONGEST_TEXT].replace("\n", ";")))
@@ -64,14 +66,14 @@ def parse_facts(text: str, paper: Paper) -> tuple[Fact, ...]:
     parts = [part.strip(" .") for part in _SEPARATOR.split(clean.replace("없음", "0명")) if part.strip()]
     if not parts or len(text) > LONGEST_TEXT:
         raise Refusal(BadFactText.NOT_A_FACT, text=text)
-    return tuple(fact for part in parts for fact in _facts_in(part.split(), paper))
+    return tuple(fact for part in parts for fact in _facts_in(part.split(), paper, points))
 
 
-def _facts_in(words: list[str], paper: Paper) -> Iterator[Fact]:
+def _facts_in(words: list[str], paper: Paper, points: Callable[[Typed], float]) -> Iterator[Fact]:
     """Takes the longest run of words that makes a fact, again and again."""
     while words:
         for count in range(min(len(words), MOST_WORDS), 0, -1):
-            if fact := _fact(" ".join(words[:count]), paper):
+            if fact := _fact(" ".join(words[:count]), paper, points):
                 break
         else:
             raise Refusal(BadFactText.NOT_A_FACT, text=" ".join(words))
@@ -79,10 +81,10 @@ def _facts_in(words: list[str], paper: Paper) -> Iterator[Fact]:
         words = words[count:]
 
 
-def _fact(text: str, paper: Paper) -> Fact | None:
+def _fact(text: str, paper: Paper, points: Callable[[Typed], float]) -> Fact | None:
     for kind, pattern in _PATTERNS:
         if match := pattern.fullmatch(text):
-            value = parse_score(match["value"], paper.max_score, paper.extra_credit)
+            value = points(parse_typed(match["value"]))
             if kind is FactKind.CUT:
                 return Fact(kind, value, grade=_label(match["grade"], paper))
             return Fact(kind, value, people=int(match["people"]) if kind is FactKind.AT_LEAST else None)

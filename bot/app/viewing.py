@@ -5,8 +5,9 @@ from enum import auto
 
 from bot.app import choosing
 from bot.app.estimates import class_outlook, own_outlook
+from bot.app.maximum import points_in
 from bot.app.outlook import Outlook
-from bot.app.typed import parse_score
+from bot.app.typed import parse_own
 from bot.app.visit import Visit
 from engine.refusal import Cause, Refusal
 from storage.records import Entry, Exam, Row, ShownCuts
@@ -43,13 +44,13 @@ class Held:
 
 
 def cuts(visit: Visit, which: str = "", what_if: str = "") -> Answer:
-    exam = choosing.choose(visit, which)
-    score = parse_score(what_if, exam.paper.max_score, exam.paper.extra_credit) if what_if else None
+    exam = visit.use(choosing.choose(visit, which))
+    score = points_in(exam, parse_own(what_if)) if what_if else None
     return Answer(exam, class_outlook(visit.server, exam, score))
 
 
 def standing(visit: Visit, which: str) -> Answer:
-    exam = choosing.named(visit, which)
+    exam = visit.use(choosing.named(visit, which))
     row = own_row(visit, exam)
     if row.entry is None:
         raise Refusal(NoScore.NONE_HERE, exam=exam)

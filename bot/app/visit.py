@@ -1,8 +1,12 @@
 """Who is asking, where and when."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from engine.refusal import Refusal
+from storage.exam_file import ExamFile
 from storage.records import Exam
 from storage.server import Server
 
@@ -15,8 +19,12 @@ class Visit:
     channels: tuple[int, ...] = ()  # from the narrowest: thread, channel, category
     roles: frozenset[int] = frozenset()
 
-    def save(self, exam: Exam) -> Exam:
-        """Stores the exam, and counts this as activity that puts off its expiry."""
-        exam = replace(exam, active=self.now.date())
-        self.server.save(exam)
-        return exam
+    def use(self, exam: Exam) -> Exam:
+        """Puts off the exam's expiry. A full disk is no reason to withhold an answer."""
+        with suppress(Refusal):
+            self.server.save(replace(exam, active=max(exam.active, self.now.date())))
+        return self.server.exams[exam.id]
+
+    def change(self, exam: Exam, follow: Callable[[ExamFile], None] = lambda _: None) -> Exam:
+        """As `Server.change`, and it counts as a use."""
+        return self.server.change(replace(exam, active=self.now.date()), follow)

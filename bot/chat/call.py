@@ -9,7 +9,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import aiohttp
 import discord
 
-from bot.app import privacy
+from bot.app import retention
 from bot.app.admission import Busy
 from bot.app.boards import BadBoard
 from bot.app.visit import Visit
@@ -51,7 +51,7 @@ class Call:
 
         def job(server: Server) -> T:
             if is_member:
-                privacy.note_membership(server, interaction.application_id)
+                retention.note_membership(server, interaction.application_id)
             return use_case(Visit(server, interaction.user.id, now, channels, roles), *args, **kwargs)
 
         try:
@@ -79,6 +79,10 @@ class Call:
             return await channel.send(embeds=public.embeds, files=public.files, view=public.view)
         except discord.Forbidden as error:
             raise Refusal(BadBoard.CANNOT_POST) from error
+
+    def forget_buttons(self) -> None:
+        """Those of the member's that are held in memory, since they may hold what was typed."""
+        self.services.tickets.forget(self.server, self.interaction.user.id)
 
     def issue(self, action: Action) -> str:
         if action.command is None:
@@ -148,7 +152,7 @@ async def _outcome(call: Call, work: Callable[[], Awaitable[Report]], *, accepte
     except Refusal as refusal:
         if isinstance(refusal.cause, StoreFault):
             log_failure("Storage", refusal)
-        return refusal_report(call.words, refusal)
+        return refusal_report(call.words, refusal, call.options)
     except Exception as error:
         log_failure("A command", error)
         return unexpected_report(call.words)

@@ -1,7 +1,6 @@
 """The Discord client: start-up, routing and housekeeping."""
 
 import asyncio
-import logging
 import sys
 from contextlib import suppress
 from functools import partial
@@ -13,10 +12,10 @@ from discord import app_commands
 from discord.ext import tasks
 
 import bot.chat.commands  # noqa: F401  (registers the handlers)
-from bot.app import privacy
+from bot.app import retention
 from bot.chat import boards
 from bot.chat.call import answer_with_error
-from bot.chat.logs import log, log_failure
+from bot.chat.logs import log, log_failure, silence_libraries
 from bot.chat.presses import on_press
 from bot.chat.registry import TOP_LEVEL
 from bot.chat.services import Client, Interaction, Services
@@ -53,8 +52,7 @@ class _Tree(app_commands.CommandTree[Client]):
 
 class Bot(Client):
     def __init__(self, store: Store, connector: aiohttp.BaseConnector | None = None) -> None:
-        # At DEBUG, discord.py logs members' ids and what they typed.
-        logging.getLogger("discord").setLevel(logging.WARNING)
+        silence_libraries()
         sharding: Any = (
             {"shard_id": store.shard.id, "shard_count": store.shard.of} if store.shard.of > 1 else {}
         )
@@ -96,9 +94,17 @@ class Bot(Client):
             self.tidy_regularly.start()
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        """Discord reports an outage as another event, `guild_unavailable`, which deletes nothing."""
-        self.services.touched.discard(guild.id)
-        await self.services.storing.run(guild.id, partial(self.services.store.delete_server, guild.id))
+        """Discord reports an outage as another event, `guild_unavailable`, which changes nothing."""
+        services = self.services
+        await services.storing.run(
+            guild.id, partial(retention.leave, services.store, guild.id, discord.utils.utcnow())
+        )
+        services.tickets.forget(guild.id)
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await self.services.storing.run(guild.id, partial(retention.come_back, self.services.store, guild.id))
+
+    on_guild_available = on_guild_join
 
     @tasks.loop(seconds=boards.EDIT_EVERY)
     async def refresh_boards(self) -> None:
@@ -124,24 +130,19 @@ class Bot(Client):
         await super().close()
 
     async def _tidy(self) -> list[int]:
-        """Expires old exams, deletes the servers that the bot has left, and returns the others."""
+        """Expires old data, notes the servers that the bot has left, and returns the others."""
         services, remaining = self.services, []
-        assert self.application_id is not None
+        await services.storing.run(0, services.store.scrub_again)
         for server_id in await services.storing.run(0, services.store.server_ids):
-            # A server in an outage is still listed, as unavailable. While reconnecting, none may be.
-            left = self.is_ready() and self.get_guild(server_id) is None
-            job = partial(
-                privacy.tidy,
-                services.store,
-                server_id,
-                discord.utils.utcnow().date(),
-                left_by=self.application_id if left else None,
-            )
             try:
-                if (expired := await services.storing.run(server_id, job)) is not None:
+                # A server in an outage is still listed, as unavailable. While reconnecting, none may be.
+                if guild := self.get_guild(server_id):
+                    await self.on_guild_join(guild)
                     remaining.append(server_id)
-                    for exam in expired:
-                        await boards.take_down(self, exam.board)
+                left_by = self.application_id if self.is_ready() and not self.get_guild(server_id) else None
+                job = partial(retention.tidy, services.store, server_id, discord.utils.utcnow(), left_by)
+                for exam in await services.storing.run(server_id, job):
+                    await boards.take_down(self, exam.board)
             except Refusal as refusal:
                 log_failure("Tidying", refusal)
         return remaining

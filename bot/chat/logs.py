@@ -1,6 +1,7 @@
 """Logging that never holds a score, an option's value or a member's id."""
 
 import logging
+import re
 import traceback
 from typing import Any
 
@@ -9,6 +10,7 @@ import discord
 from engine.refusal import Refusal
 
 log = logging.getLogger("gradecut")
+_PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[-+#0-9.]*[a-z]")
 
 
 def without_values(error: BaseException) -> str:
@@ -26,21 +28,25 @@ def log_failure(doing: str, error: BaseException) -> None:
     log.error("%s failed: %s", doing, without_values(error))
 
 
-class _Formatter(logging.Formatter):
-    """Gives the libraries' own records the same treatment."""
+def silence_libraries() -> None:
+    """Strips the values from every library's records as they are made, whichever handler gets them."""
+    logging.getLogger("discord").setLevel(logging.WARNING)  # at DEBUG it logs whole payloads
+    logging.setLogRecordFactory(_record)
 
-    def format(self, record: logging.LogRecord) -> str:
-        if record.name == "asyncio":  # its messages hold the repr of tasks and their exceptions
-            record.msg, record.args = "the event loop reported a problem", ()
-        return super().format(record)
 
-    def formatException(self, ei: Any) -> str:
-        return without_values(ei[1])
+def _record(*arguments: Any, **more: Any) -> logging.LogRecord:
+    record = logging.LogRecord(*arguments, **more)
+    if record.name == "asyncio":  # its messages hold the repr of tasks and their exceptions
+        record.msg, record.args = "the event loop reported a problem", ()
+    elif record.name != log.name and record.args:
+        record.msg, record.args = _PLACEHOLDER.sub("…", str(record.msg)), ()
+    if record.exc_info and (error := record.exc_info[1]):
+        record.exc_info, record.exc_text = None, without_values(error)
+    return record
 
 
 def start_logging() -> None:
-    handler = logging.StreamHandler()
-    handler.setFormatter(_Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
-    logging.basicConfig(level=logging.WARNING, handlers=[handler])
+    silence_libraries()
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     logging.getLogger("discord.gateway").setLevel(logging.INFO)
     log.setLevel(logging.INFO)

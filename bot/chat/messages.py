@@ -14,9 +14,9 @@ COLOUR = 0x2563EB
 CHART_NAME = "chart.png"
 LONGEST_FIELD = 1024
 
-_MARKUP = re.compile(
-    r"[\\*_`|\[\]]|~(?=~)|(?<=~)~|<(?=[@#:/a-z])|^[>#-]|:(?=\w+:)", re.IGNORECASE | re.MULTILINE
-)
+_MARKUP = re.compile(r"[\\*_`|\[\]]|~(?=~)|(?<=~)~|<(?=[@#:/a-z])|:(?=\w+:)", re.IGNORECASE)
+# Headings, quotes and lists start a line, and Discord reads the inside of bold text as lines too.
+_BLOCK = re.compile(rf"((?:^|{BOLD})[ {BOLD}]*(?:[0-9]+(?=\. ))?)([>#-]|(?<=[0-9])\.(?= ))", re.MULTILINE)
 _LIVE = re.compile(r"@|:(?=//)|(?<=discord)\.|<(?=[#t])", re.IGNORECASE)  # no backslash stops these
 _MENTION = re.compile(f"{MENTION}([@#])\u200b?(&?[0-9]+){MENTION}")
 
@@ -31,8 +31,12 @@ class Message:
 def markdown(text: str) -> str:
     """Everything is escaped, and only then is our own styling put in."""
     pieces = text.split(CODE)
-    pieces[::2] = [_LIVE.sub("\\g<0>\u200b", _MARKUP.sub(r"\\\g<0>", piece)) for piece in pieces[::2]]
+    pieces[::2] = map(_escaped, pieces[::2])
     return _MENTION.sub(r"<\1\2>", "`".join(pieces).replace(BOLD, "**"))
+
+
+def _escaped(text: str) -> str:
+    return _LIVE.sub("\\g<0>\u200b", _BLOCK.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text)))
 
 
 def message(report: Report, issue: Callable[[Action], str]) -> Message:

@@ -7,7 +7,7 @@ import discord
 from bot.chat.call import NETWORK_ERRORS, answer_with_error, parameters, respond
 from bot.chat.logs import log_failure
 from bot.chat.services import Interaction
-from bot.present.board import score_form
+from bot.present.board import FORMS
 from bot.present.words import Words
 from engine.refusal import Refusal
 
@@ -25,20 +25,23 @@ async def on_press(interaction: Interaction) -> None:
     options = {
         one.name: value for one, value in zip(parameters(ticket.command), ticket.arguments, strict=False)
     }
+    lacking = [name for name in FORMS if ticket.command == "submit" and options.get(name, "") is None]
     if interaction.type is discord.InteractionType.modal_submit:
         typed = {
             row["component"]["custom_id"]: row["component"].get("value") or "" for row in data["components"]
         }
-        options |= {"score": typed.get("score", ""), "rank": typed.get("rank", "")}
-    elif options.get("score") is None and ticket.command == "submit":
-        await _open_form(interaction, text)
+        # Only the form's own fields: the rest of the ticket is signed, and stays as it was.
+        fields = (field for option in lacking for field in FORMS[option](Words("en"))[1])
+        options |= {field.option: typed.get(field.option, "") for field in fields}
+    elif lacking:
+        await _open_form(interaction, text, lacking[0])
         return
     await respond(interaction, ticket.command, options, in_place=ticket.in_place)
 
 
-async def _open_form(interaction: Interaction, ticket: str) -> None:
-    """Asks for the score that a board's button lacks. A form can't follow a deferral, so there is none."""
-    title, fields = score_form(Words(interaction.locale.value))
+async def _open_form(interaction: Interaction, ticket: str, option: str) -> None:
+    """Asks for what a button lacks. A form can't follow a deferral, so there is none."""
+    title, fields = FORMS[option](Words(interaction.locale.value))
     form = discord.ui.Modal(title=title, custom_id=ticket)
     for field in fields:
         box: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(

@@ -19,8 +19,9 @@ def saved(_: Words, receipt: Saved, answer: Answer) -> Report:
     report = own_standing(_, answer)
     title = _("{exam} · {score} saved", exam=exam_name(_, answer.exam), score=_score(answer))
     opened = _(
-        "No exam was set up, so I opened one: out of 100, 9 grades, class size unknown. "
-        "An organiser can change that with `/exam edit`."
+        "No exam was set up, so I opened one: out of {maximum}, 9 grades, class size unknown. "
+        "An organiser can change that with `/exam edit`.",
+        maximum=answer.exam.paper.max_score,
     )
     assumed = "" if answer.exam.name else settings(_, answer.exam)  # nobody may have checked them
     return replace(report, title=title, lines=(*report.lines, opened if receipt.opened else assumed))
@@ -115,7 +116,7 @@ def question(_: Words, asked: ReallyZero | Replacing) -> Report:
         ),
         buttons=(
             Choice(_("Correct it to {new}", new=new), again(exam=exam.id, correction=True), primary=True),
-            Choice(_("It's another exam"), again(exam=OTHER_THAN + exam.id)),
+            Choice(_("It's another exam"), again(exam=OTHER_THAN + exam.id, out_of="")),
             cancel_button(_("Keep {old}", old=old)),
         ),
     )

@@ -75,3 +75,10 @@ def score_form(_: Words) -> tuple[str, tuple[Field, ...]]:
             "rank", _("Rank on your report card, if you have it"), _("52, 52(2) or 52(2)/227"), required=False
         ),
     )
+
+
+def maximum_form(_: Words) -> tuple[str, tuple[Field, ...]]:
+    return _("What is the exam out of?"), (Field("out_of", _("Full marks"), "150", required=True),)
+
+
+FORMS = {"score": score_form, "out_of": maximum_form}  # by the option that a button leaves open

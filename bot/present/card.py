@@ -3,7 +3,7 @@
 from bot.app.card import Card
 from bot.app.outlook import Outlook
 from bot.app.viewing import Held
-from bot.present.names import exam_name
+from bot.present.names import exam_name, expiry_note
 from bot.present.outlook import grade_line, rank_text, top_text
 from bot.present.report import Choice, Menu, Report, Section, page_buttons, page_footer, run
 from bot.present.semester.summary import average_lines, semester_section
@@ -13,16 +13,21 @@ from bot.present.words import Words, dotted, number
 def card(_: Words, result: Card) -> Report:
     if not result.page.items and not result.courses:
         return Report(_("My exams"), (_("Nothing here yet. After an exam, try `/submit 82`."),))
-    sections = tuple(_exam_section(_, held, result.outlooks.get(held.exam.id)) for held in result.page.items)
+    sections = []
+    for held in result.page.items:
+        section = _exam_section(_, held, result.outlooks.get(held.exam.id))
+        sections.append(
+            Section(section.title, (*section.lines, expiry_note(_, result.expiring.get(held.exam.id))))
+        )
     details = tuple(
         Choice(exam_name(_, held.exam), run("standing", exam=held.exam.id))
         for held in result.page.items
-        if held.exam.id in result.outlooks
+        if held.entry
     )
     return Report(
         _("My exams"),
         average_lines(_, result),
-        sections=(semester_section(_, result.courses), *sections),
+        sections=(semester_section(_, result), *sections),
         footer=page_footer(_, result.page),
         menu=Menu(_("See an exam's chart"), details),
         buttons=page_buttons(_, result.page),

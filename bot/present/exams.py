@@ -1,9 +1,11 @@
 """Replies to the organisers' /exam commands."""
 
+from collections import defaultdict
+
 from bot.app.exams import Edited, Listed
 from bot.app.facts import Contradiction, KnownFacts, fact_key
 from bot.app.paging import Page
-from bot.present.names import exam_name, fact_name, scale_name
+from bot.present.names import exam_name, expiry_note, fact_name, scale_name
 from bot.present.outlook import basis, cuts_section
 from bot.present.report import (
     Choice,
@@ -16,18 +18,25 @@ from bot.present.report import (
     page_footer,
     run,
 )
-from bot.present.words import Words, bulleted, dotted, mention, quoted
+from bot.present.words import Words, bold, bulleted, dotted, mention, quoted
 from engine.evidence import Model
 from storage.records import Exam
 
 
 def created(_: Words, exams: list[Exam]) -> Report:
     first, names = exams[0], ", ".join(exam_name(_, exam) for exam in exams)
+    alike = defaultdict(list)
+    for exam in exams:
+        alike[settings(_, exam)].append(exam_name(_, exam))
     lines = (
-        names if len(exams) > 1 else "",
-        settings(_, first),
+        *(
+            f"{bold(', '.join(group))}\n{shared}" if len(exams) > 1 else shared
+            for shared, group in alike.items()
+        ),
         _("Classmates can now `/submit` their scores in private."),
-        "" if first.paper.size else _("For ranks and seats, give the class size with `/exam edit`."),
+        ""
+        if all(exam.paper.size for exam in exams)
+        else _("For ranks and seats, give the class size with `/exam edit`."),
         _("When the mean is announced, add it with `/exam fact`."),
     )
     title = (
@@ -66,7 +75,10 @@ def overview(_: Words, page: Page[Listed]) -> Report:
             _("Exams"), (_("There are no exams yet. `/exam create` takes one name or a list of them."),)
         )
     sections = tuple(
-        Section(exam_name(_, listed.exam), (_state(_, listed), settings(_, listed.exam)))
+        Section(
+            exam_name(_, listed.exam),
+            (_state(_, listed), settings(_, listed.exam), expiry_note(_, listed.expires)),
+        )
         for listed in page.items
     )
     footer = dotted([page_footer(_, page), _("The newest few scores may be waiting.")])

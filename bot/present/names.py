@@ -1,5 +1,6 @@
 """What things are called."""
 
+from datetime import date
 from typing import TYPE_CHECKING
 
 from bot.present.words import N_, Words, number
@@ -30,6 +31,10 @@ _FACTS = {
 
 def exam_name(_: Words, exam: "Exam") -> str:
     return exam.name or _("Exam {number}", number=exam.number)
+
+
+def expiry_note(_: Words, day: date | None) -> str:
+    return _("Deleted on {date} unless it is used", date=day.isoformat()) if day else ""
 
 
 def scale_name(_: Words, scale: str) -> str:

@@ -1,6 +1,7 @@
 """Replies to /privacy and /withdraw."""
 
-from bot.app.privacy import KEPT_FOR, Holdings
+from bot.app.expiry import GRACE, KEPT_FOR
+from bot.app.privacy import Holdings
 from bot.present.names import exam_name
 from bot.present.report import Choice, Report, Section, instead
 from bot.present.words import Words, bulleted
@@ -14,13 +15,14 @@ def statement(_: Words, mine: Holdings) -> Report:
         _("Your score and slip, encrypted, under a code that holds no name, id or time."),
         _("Classmates and organisers only see estimates from blurred batches of five or more."),
         _(
-            "It is deleted {days} days after an exam's last activity, or when the bot leaves.",
+            "It is deleted {days} days after the exam or its course was last used, "
+            "or {grace} days after the bot is removed.",
             days=KEPT_FOR.days,
+            grace=GRACE.days,
         ),
         _(
             "Marks given to `/need` are encrypted too, and reach nobody else, not even blurred. "
-            "They are deleted with their course, or {days} days after its last activity.",
-            days=KEPT_FOR.days,
+            "They are deleted with their course."
         ),
     )
     limits = (

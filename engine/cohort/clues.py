@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.special import ndtr, ndtri
 
+from engine.blur import SLIP_BLUR, SQUEEZE, USUAL_SLOPE
 from engine.cohort.arrays import Array, deviate, hat_weights, row_sums
 from engine.cohort.grid import Grid
 from engine.cohort.habits import ROUGHNESS
@@ -24,6 +25,7 @@ USUAL_SD = 0.18  # as a share of the ceiling
 class Pins(NamedTuple):
     scores: Array
     below: Array
+    rank_sds: Array
 
 
 def share_below(fact: Fact, paper: Paper, size: Array | float) -> Array | float:
@@ -39,20 +41,23 @@ def share_below(fact: Fact, paper: Paper, size: Array | float) -> Array | float:
 
 
 def slip_pins(poll: Poll, paper: Paper) -> Pins:
-    scores, tops = np.fromiter(chain.from_iterable(poll.slips), float).reshape(-1, 2).T
+    scores, tops, rank_sds = np.fromiter(chain.from_iterable(poll.slips), float).reshape(-1, 3).T
+    ranks = -ndtri(tops.clip(1e-9, 1 - 1e-9))
+    if poll.blur and poll.slips:
+        # Each is slid back along the blur's own slope, to where its true score probably lies.
+        centre, spread = np.mean(poll.scores), USUAL_SD * paper.ceiling
+        noise_share = 1 / (1 + (spread / (SLIP_BLUR * paper.max_score)) ** 2)
+        likely = (scores + noise_share * (centre - scores)).clip(0, paper.ceiling)
+        scores, ranks = likely, ranks + USUAL_SLOPE * (likely - scores) / paper.max_score
     if len(scores) > MOST_SLIPS:
         # Along a rising curve a group's median score goes with its median rank, and false slips drop out.
-        reach = min(len(scores) // (2 * MOST_SLIPS) + 1, 7)
-        spread = np.sin(np.linspace(0, np.pi / 2, MOST_SLIPS)) ** 2  # closest together in the thin tails
-        firsts = (spread * (len(scores) - 2 * reach - 1)).round().astype(int)
-        groups = np.lexsort((tops, scores))[firsts[:, None] + np.arange(2 * reach + 1)]
-        scores, tops = np.median(scores[groups], axis=1), np.median(tops[groups], axis=1)
-    # The blur may carry a slip past the last possible score or rank, so it is slid back along the curve.
-    ranks, sd = -ndtri(tops.clip(1e-9, 1 - 1e-9)), USUAL_SD * paper.ceiling
-    furthest = -ndtri(0.5 / max(paper.size, len(poll.scores))) if paper.size and poll.blur else np.inf
-    slide = sd * (ranks.clip(-furthest, furthest) - ranks)
-    slide = (scores + slide).clip(0, paper.ceiling) - scores
-    return Pins(scores + slide, ndtr(ranks + slide / sd))
+        ends = np.sin(np.linspace(0, np.pi / 2, MOST_SLIPS + 1)[1:-1]) ** 2  # small groups in the thin tails
+        groups = [g for g in np.split(np.arange(len(scores)), (ends * len(scores)).astype(int)) if len(g)]
+        scores, ranks, rank_sds = np.array([
+            (np.median(scores[g]), np.median(ranks[g]), rank_sds[g].mean() / max(1, 0.64 * len(g)) ** 0.5)
+            for g in groups
+        ]).T  # fmt: skip
+    return Pins(scores, ndtr(ranks), rank_sds)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,15 +93,18 @@ class Clues:
             gap = deviate(nearest) - deviate(below)
             # Heavy tails, since facts that lie close together can't all be met by a smooth curve.
             fit -= 4 * np.log1p(gap**2 / (7 * straying * _rank_variance(below)))
-        if count := len(self.slips.scores):
+        if len(self.slips.scores):
             below = self.slips.below.clip(0.002, 0.998).astype(np.float32)
             lower, upper = self._around(self.slips.scores, grid)
-            ranks, variance = deviate(below), straying.mean() * _rank_variance(below) + SLIP_NOISE**2
-            gaps = deviate(candidates.below @ ((lower + upper) / 2)) - ranks
+            squeeze = SQUEEZE if self.blur else 0
+            ranks = deviate(below)
+            gaps = deviate(squeeze + (1 - 2 * squeeze) * candidates.below @ ((lower + upper) / 2)) - ranks
+            shared = straying.mean() * _rank_variance(below.clip(squeeze, 1 - squeeze)) + SLIP_NOISE**2
+            variance = (shared + self.slips.rank_sds**2).astype(np.float32)
             # A false slip may name any rank; a true one is `peak` times likelier to name just this one.
             peak = (1 - FALSE_SLIPS) * np.exp(0.5 * ranks**2) / np.sqrt(variance)
             each = np.log(FALSE_SLIPS + peak * np.exp((gaps * gaps * (-0.5 / variance)).clip(-30)))
-            fit += row_sums(each) / (1 + SLIP_OVERLAP * (count - 1))
+            fit += row_sums(each) / (1 + SLIP_OVERLAP * (shared / variance)[1:].sum())
         return fit[:, 0]
 
     @staticmethod

@@ -80,7 +80,11 @@ class Weighing:
 
 def fit(evidence: Evidence) -> Cohort:
     paper, poll = evidence.paper, evidence.poll
-    scores, clues, exams = np.sort(poll.scores), Clues.of(evidence), history.usable(evidence.history)
+    scores, clues, exams = (
+        np.sort(poll.scores),
+        Clues.of(evidence),
+        list(evidence.history[-history.MOST_EXAMS :]),
+    )
 
     # 1. The prior.
     start = start_for(paper)

@@ -11,7 +11,7 @@ from engine.cohort.arrays import TINY, Array, moments, resample, sigmoid, to_wei
 from engine.cohort.habits import Crowd, Habits
 from engine.cohort.prior import SIZE, Mixture
 from engine.cohort.sampler import Candidates, Start, start_for
-from engine.evidence import Evidence, Expectation, FactKind, Paper, PastExam, fact_value
+from engine.evidence import Evidence, Expectation, Fact, FactKind, Paper, PastExam, Poll, fact_value
 from engine.results import Belief
 
 MOST_EXAMS = 6
@@ -21,23 +21,27 @@ OTHER_MAXIMUM = 0.15  # and the likeness of one with another maximum, which is p
 MEAN_DRIFT, LOG_SD_DRIFT, EAGERNESS_DRIFT = 0.1, 0.17, 0.2
 EXPECTED_MEAN_SD = 0.1  # for an organiser who doesn't say how sure
 
+# The axes of `PastExam.habits_fit`, which is stored.
 EAGERNESSES = np.linspace(-0.6, 2.4, 13, dtype=np.float32)
 FAKE_LOG_ODDS = np.linspace(-5.5, 0.5, 7, dtype=np.float32)
 LOOKALIKES = 16  # shapes tried for each earlier exam
 
 
-def usable(history: tuple[PastExam, ...]) -> list[PastExam]:
-    return [exam for exam in history if fact_value(exam.facts, FactKind.MEAN) is not None][-MOST_EXAMS:]
+def summarise(paper: Paper, poll: Poll, facts: tuple[Fact, ...]) -> PastExam:
+    """`facts` include the official mean."""
+    mean, sd = ((fact_value(facts, kind) or 0.0) / paper.ceiling for kind in (FactKind.MEAN, FactKind.SD))
+    fit = _habits_fit(paper, poll, mean, sd).round(3).tolist() if poll.scores else []
+    return PastExam(paper.max_score, mean, sd, tuple(map(tuple, fit)))
 
 
 def learn_habits(crowd: Crowd, exams: list[PastExam]) -> Crowd:
     """An official mean beside the submissions shows how eager this server is, and how many joke."""
-    polled = [exam for exam in exams if exam.poll.scores]
+    polled = [exam.habits_fit for exam in exams if exam.habits_fit]
     if crowd.fair or not polled:
         return crowd
     log_prior = _log_normal(EAGERNESSES[:, None], *crowd.eagerness)
     log_prior = log_prior + _log_normal(FAKE_LOG_ODDS, *crowd.fake_log_odds)
-    weights = to_weights(log_prior + sum(_habits_fit(exam) for exam in polled))
+    weights = to_weights(log_prior + np.sum(polled, axis=0))
     eagerness, doubt = moments(EAGERNESSES, weights.sum(axis=1))
     fakes, fakes_doubt = moments(FAKE_LOG_ODDS, weights.sum(axis=0))
     return replace(
@@ -48,12 +52,10 @@ def learn_habits(crowd: Crowd, exams: list[PastExam]) -> Crowd:
     )
 
 
-@lru_cache(maxsize=64)
-def _habits_fit(exam: PastExam) -> Array:
+def _habits_fit(paper: Paper, poll: Poll, mean: float, sd: float) -> Array:
     """log P(its scores | eagerness, fakes), averaged over shapes that have its official mean and sd."""
-    grid, _, first, _ = start_for(exam.paper)
-    count = len(exam.poll.scores)
-    mean, sd = _official(exam)
+    grid, _, first, _ = start_for(paper)
+    count = len(poll.scores)
     nearness = _log_normal(first.mean, mean, 0.03)
     if sd:
         nearness += _log_normal(first.sd, sd, 0.02)
@@ -63,29 +65,21 @@ def _habits_fit(exam: PastExam) -> Array:
         mean + stretch * (shapes.curves(first.points[near], grid.extra_share) - first.mean[near, None]), grid
     )
 
-    size = (
-        Crowd.of(Evidence(exam.paper, exam.poll)).habits(np.zeros((1, habits.HABITS_SIZE), np.float32)).size
-    )
+    size = Crowd.of(Evidence(paper, poll)).habits(np.zeros((1, habits.HABITS_SIZE), np.float32)).size
     tried = Habits(EAGERNESSES[:, None, None], sigmoid(FAKE_LOG_ODDS)[:, None, None], size)
     honest = habits.seen_honestly(
         np.diff(below), habits.submitting(habits.cell_ranks(below), tried, count), grid
     )
-    seen = habits.with_fakes(honest[:, None], tried.fake_share, habits.jokes(grid, exam.paper))
-    fit = to_weights(habits.log_likelihood(seen, grid.tally(np.array(exam.poll.scores), exam.poll.blur)))
+    seen = habits.with_fakes(honest[:, None], tried.fake_share, habits.jokes(grid, paper))
+    fit = to_weights(habits.log_likelihood(seen, grid.tally(np.array(poll.scores), poll.blur)))
     drift = np.exp(_log_normal(EAGERNESSES[:, None], EAGERNESSES, EAGERNESS_DRIFT))
     fit = drift / drift.sum(axis=1, keepdims=True) @ fit.mean(axis=-1)
     return np.asarray(np.log(fit + 1e-3 * fit.max()))  # one odd exam can't rule anything out
 
 
-def _official(exam: PastExam) -> tuple[float, float]:
-    """The mean and sd as shares of the ceiling; the sd is 0 if it wasn't announced."""
-    mean, sd = (fact_value(exam.facts, kind) or 0.0 for kind in (FactKind.MEAN, FactKind.SD))
-    return mean / exam.paper.ceiling, sd / exam.paper.ceiling
-
-
 def _alike(exams: list[PastExam], paper: Paper) -> Array:
     """How much each earlier exam says about this one's mean and spread."""
-    same = [1.0 if exam.paper.max_score == paper.max_score else OTHER_MAXIMUM for exam in exams]
+    same = [1.0 if exam.max_score == paper.max_score else OTHER_MAXIMUM for exam in exams]
     return np.asarray(FADING ** np.arange(len(exams))[::-1] * same)
 
 
@@ -157,7 +151,7 @@ class Outlook:
     @classmethod
     def of(cls, evidence: Evidence, exams: list[PastExam], start: Start) -> Self:
         expected, ceiling = evidence.expectation, evidence.paper.ceiling
-        past_means, past_sds = np.reshape([_official(exam) for exam in exams], (-1, 2)).T
+        past_means, past_sds = np.reshape([(exam.mean, exam.sd) for exam in exams], (-1, 2)).T
         alike, told = _alike(exams, evidence.paper), past_sds > 0
         means, sds = start.candidates.mean, start.candidates.sd
         if expected != Expectation():

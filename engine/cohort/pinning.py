@@ -12,11 +12,9 @@ from engine.cohort.grid import Grid
 from engine.cohort.rosters import HAIR, Rosters, Seating, listed_seats
 from engine.evidence import Fact, FactKind
 
-BLURRED_SLIP = 0.35  # how far the blur leaves a slip off the class's curve, as a share of the blur
 # The share of slips that are false, and the degrees of freedom of a true one's miss. One's own slip is
 # given more benefit of the doubt: it moves nobody else's answer, and no candidates were drawn to suit it.
 OTHERS, OWN = (FALSE_SLIPS, 30), (0.01, 4)
-SLIP_DOUBT = 0.5  # a slip's rank is smeared over one place, so it may be off by this many
 
 
 def seating_for(clues: Clues, grid: Grid, size: int) -> Seating:
@@ -36,8 +34,8 @@ def seating_for(clues: Clues, grid: Grid, size: int) -> Seating:
 
 
 def pin_all(rosters: Rosters, clues: Clues, weights: Array) -> Rosters:
-    if len(clues.slips.scores):
-        rosters = pin_slips(rosters, clues.slips, clues.blur, weights)
+    if len(clues.slips.scores) and not clues.blur:  # weighing has taken all that a blurred slip can tell
+        rosters = pin_slips(rosters, clues.slips, weights)
     facts, step = _placed(clues), rosters.seating.grid.step
     at = rosters.at(np.array([_seat(fact, clues, rosters.seating.size) for fact in facts]))
     misses = []
@@ -60,17 +58,12 @@ def pin_all(rosters: Rosters, clues: Clues, weights: Array) -> Rosters:
     return rosters.holding(rosters.scores)
 
 
-def pin_slips(
-    rosters: Rosters, slips: Pins, blur: float, weights: Array, whose: tuple[float, int] = OTHERS
-) -> Rosters:
+def pin_slips(rosters: Rosters, slips: Pins, weights: Array, whose: tuple[float, int] = OTHERS) -> Rosters:
     false_share, freedom = whose
     seating, grid = rosters.seating, rosters.seating.grid
     seats = slips.below * seating.size + 0.5
     misses = slips.scores.clip(0, grid.ceiling) - rosters.at(seats)
-    typical = weights @ rosters.scores
-    place = (np.interp(seats + 1, seating.seats, typical) - np.interp(seats - 1, seating.seats, typical)) / 2
-    smear = SLIP_DOUBT * place if blur else 0 * place
-    noise = np.sqrt((BLURRED_SLIP * blur) ** 2 + smear**2 + (grid.step / 8) ** 2)
+    noise = np.full(len(seats), grid.step / 8)
 
     # Bayes' rule once more: is a slip near enough to be true, given that a false one could be anywhere?
     miss = weights @ misses

@@ -62,8 +62,8 @@ class Cohort:
         if own.top is not None:
             if scores_only is None:
                 scores_only = ScoresOnly(**vars(panel), means=rosters.mean_and_sd()[0], variance=0.0)
-            pin = Pins(np.array([own.score]), np.array([1 - own.top]))
-            rosters = pin_slips(rosters, pin, 0.0, panel.weights, OWN)
+            pin = Pins(np.array([own.score]), np.array([1 - own.top]), np.zeros(1))
+            rosters = pin_slips(rosters, pin, panel.weights, OWN)
             curves = densities(rosters)
         old = instead_of or Reading(0.0)
         return replace(

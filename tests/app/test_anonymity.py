@@ -208,11 +208,12 @@ class AWholeClass(RuleBasedStateMachine):
     @invariant()
     def the_snapshot_holds_every_score_as_it_was_then(self):
         number, blurred, slips = self.world.snapshot
-        noise = {member: 4 * VAULT.noise(self.world.file.key(member)) for member in self.taken}
+        moved = []
+        for member, (score, rank) in self.taken.items():
+            key = self.world.file.key(member)
+            moved.append(score + 4 * VAULT.noise(key) + bool(rank) * 48**0.5 * VAULT.noise(key, "slip"))
         assert number == self.number
-        assert blurred == pytest.approx(
-            sorted(s + noise[member] for member, (s, _) in self.taken.items()), abs=0.5
-        )
+        assert blurred == pytest.approx(sorted(moved), abs=0.5)
         assert len(slips) == sum(bool(rank) for _, rank in self.taken.values())
 
     def teardown(self):

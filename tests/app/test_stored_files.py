@@ -52,7 +52,9 @@ def test_files_hold_no_id_score_or_name(store):
 
 
 def test_rows_have_one_length_and_no_row_ids(store):
-    for member, (score, rank) in enumerate([("1", ""), ("99.1234", "99999(11)/999999"), ("1/3", "")] * 4):
+    for member, (score, rank) in enumerate(
+        [("1", ""), ("99.1234", "99999(11)/999999"), ("33.3333%", "")] * 4
+    ):
         submitting.submit(visit(store, member), score, rank=rank)
     file = store.server(1).file(next(iter(store.server(1).exams.values())))
     assert len(file.execute("SELECT DISTINCT length(sealed) FROM members")) == 1

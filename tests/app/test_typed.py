@@ -27,7 +27,7 @@ def cause(function, *arguments, **options):
             (text, 82)
             for text in ("82", "82점", "82 pts", "８２", " 82 ", "82.", "\u200b82\u00a0점", "082", "60+22")
         ),
-        *((text, 82.5) for text in ("82.5", "82,5", "８２．５", "82,50", "60,5 + 22")),
+        *((text, 82.5) for text in ("82.5", "82,5", "８２．５", "82,50점", "60,5 + 22")),
         *(
             (text, 164)
             for text in ("41/50", "41 out of 50", "82%", "50점 만점에 41점", "41점 / 50점", "30+11/50")
@@ -51,7 +51,8 @@ def test_scores_out_of_200(text, score):
             (text, BadTyping.NOT_A_SCORE)
             for text in ("nan", "inf", "1e2", "", "8 2", "5/0", "8²", "82½", "1_0", "80-85")
         ),
-        *((text, BadTyping.ABOVE_MAXIMUM) for text in ("100.1", "51/50", "101%", "60+41")),
+        *((text, BadTyping.ABOVE_MAXIMUM) for text in ("100.1", "101%", "60+41")),
+        ("51/50", BadTyping.ABOVE_FULL_MARKS),
         ("1,000", BadTyping.AMBIGUOUS_COMMA),
         ("9" * 5000, BadTyping.NOT_A_SCORE),
     ],

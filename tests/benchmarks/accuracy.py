@@ -1,49 +1,48 @@
 """The adapter through which a scoring script tests the default model. docs/model.md gives the method.
 
-Scores and slips are blurred in batches of five, as snapshots take them, and the model has the bot's defaults.
+Scores and slips are blurred as a snapshot blurs them, and the model has the bot's defaults.
 """
 
 import zlib
-from dataclasses import replace
+from collections import Counter
+from itertools import zip_longest
 
 import numpy as np
 
-from engine.blur import BLUR, blur
+from engine.blur import BLUR, Noise, blur_score, blur_slip
 from engine.cohort.arrays import stepped_range
-from engine.evidence import Evidence, Fact, FactKind, Paper, PastExam, Poll, Rank, Reading, Slip
+from engine.cohort.history import summarise
+from engine.evidence import Evidence, Fact, FactKind, Paper, Poll, Rank, Slip
 from engine.inference import infer
 
-BATCH = 5
 
-
-def snapshot(paper, readings, facts=()):
-    """The poll after these readings have arrived. The noise stands in for the bot's secret one."""
-    noises = (
-        np.random.default_rng(zlib.crc32(repr(readings).encode())).standard_normal(len(readings)).tolist()
-    )
-    poll = Poll(blur=BLUR * paper.max_score)
-    for start in range(0, len(readings), BATCH):
-        batch = slice(start, start + BATCH)
-        blurred = blur(readings[batch], noises[batch], Evidence(paper, poll, facts))
-        scores = [*poll.scores, *(reading.score for reading in blurred)]
-        slips = [*poll.slips, *(Slip(*reading) for reading in blurred if reading.top is not None)]
-        poll = replace(poll, scores=tuple(sorted(scores)), slips=tuple(sorted(slips)))
-    return poll
+def snapshot(paper, scores, ranks=()):
+    """The poll of these scores, the first few with a rank. The noise stands in for the bot's secret one."""
+    random = np.random.default_rng(zlib.crc32(repr(scores).encode()))
+    readings = [
+        blur_slip(score, rank, paper.max_score, Noise(*noise), size_assumed=False)
+        if rank
+        else blur_score(score, paper.max_score, Noise(*noise))
+        for score, rank, noise in zip_longest(
+            scores, ranks, random.standard_normal((len(scores), 3)).tolist()
+        )
+    ]
+    slips = sorted(Slip(*reading) for reading in readings if reading.top is not None)
+    return Poll(tuple(sorted(reading.score for reading in readings)), tuple(slips), BLUR * paper.max_score)
 
 
 def exam_of(case):
-    paper = Paper(case["max_score"], case["step"], case["class_size"])
-    readings = [Reading(score) for score in case["scores"]]
-    for slip in case.get("slips", ()):
-        top = Rank(slip["rank"], slip["ties"], paper.size).top
-        readings[readings.index(Reading(slip["score"]))] = Reading(slip["score"], top)
+    paper, slips = Paper(case["max_score"], case["step"], case["class_size"]), case.get("slips", ())
+    with_slips = [slip["score"] for slip in slips]
+    scores = [*with_slips, *(Counter(case["scores"]) - Counter(with_slips)).elements()]
+    ranks = [Rank(slip["rank"], slip["ties"], paper.size) for slip in slips]
     kinds = (FactKind.MEAN, FactKind.SD)
     facts = tuple(Fact(kind, case[kind]) for kind in kinds if case.get(kind) is not None)
-    return paper, snapshot(paper, readings, facts), facts
+    return paper, snapshot(paper, scores, ranks), facts
 
 
 def answer(case):
-    history = tuple(PastExam(*exam_of(past)) for past in case["history"])
+    history = tuple(summarise(*exam_of(past)) for past in case["history"])
     posterior = infer(Evidence(*exam_of(case), fair_sample=case["random_sample"], history=history))
 
     # The script asks for the k-th best score, whatever grade a tie there would get.

@@ -11,7 +11,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from engine.blur import blur
-from engine.evidence import Evidence, Fact, FactKind, Paper, Reading
+from engine.evidence import Evidence, Fact, FactKind, Paper, Rank, Reading
 from engine.inference import infer
 from tests.benchmarks.accuracy import snapshot
 
@@ -30,15 +30,12 @@ def milliseconds(action, repeats=40):
 def simulated(count, with_clues):
     """A third of a class submits. With clues, the mean is announced and three in ten give a slip."""
     everyone = np.round(100 * np.random.default_rng(count).beta(4, 2.5, max(3 * count, 227)))
-    readings = [
-        Reading(score, (np.mean(everyone > score) + np.mean(everyone >= score)) / 2)
-        if with_clues and index % 10 < 3
-        else Reading(score)
-        for index, score in enumerate(everyone[:count].tolist())
-    ]
+    scores, size = everyone[:count].tolist(), len(everyone)
+    with_slips = scores[: round(0.3 * count)] if with_clues else []
+    ranks = [Rank(int(sum(everyone > score)) + 1, int(sum(everyone == score)), size) for score in with_slips]
     paper = Paper(size=len(everyone))
     facts = (Fact(FactKind.MEAN, round(everyone.mean(), 1)),) if with_clues else ()
-    return Evidence(paper, snapshot(paper, readings), facts)
+    return Evidence(paper, snapshot(paper, scores, ranks), facts)
 
 
 def row(count, with_clues):

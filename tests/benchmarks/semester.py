@@ -26,7 +26,7 @@ from bot.app.visit import Visit
 from bot.present import card as card_text
 from bot.present.semester import need as need_text
 from bot.present.words import Words
-from engine.blur import BLUR, blur
+from engine.blur import BLUR, Noise, blur_score
 from engine.evidence import Evidence, Poll, Reading
 from engine.inference import infer
 from engine.results import Belief
@@ -89,7 +89,10 @@ def trial(sources, grading, scale, random):
     paper = make_paper(scale, max_1, size)
     who, said, honest = poll(scores[:, 0], max_1, random)
     readings = [Reading(score) for score in said.tolist()]
-    blurred = blur(readings, random.normal(size=len(who)).tolist(), Evidence(paper))
+    noises = [Noise(noise, 0, 0) for noise in random.normal(size=len(who)).tolist()]
+    blurred = [
+        blur_score(one.score, paper.max_score, noise) for one, noise in zip(readings, noises, strict=True)
+    ]
     shared = infer(Evidence(paper, Poll(tuple(sorted(one.score for one in blurred)), blur=BLUR * max_1)))
 
     for index in np.flatnonzero(honest)[:JUDGED]:

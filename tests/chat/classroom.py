@@ -45,6 +45,9 @@ class Reply:
     async def press(self, label):
         return await self.person.press(self, label)
 
+    async def fill_in(self, label, **values):
+        return await self.person.fill_in(self, label, **values)
+
     async def pick(self, label):
         with self.person.speaking():
             result = await self.person.actor.select(self.message, [self.options[label]], custom_id="menu")
@@ -138,9 +141,14 @@ class Classroom:
     def store(self):
         return self.env.bot.services.store
 
-    async def restart(self):
+    @property
+    def folder(self):
+        """This server's."""
+        return self.store.folder / "servers" / str(self.guild.id)
+
+    async def restart(self, data=None):
         old = self.store
-        await self.env.restart_bot(Bot(Store(old.folder, old.vault)))
+        await self.env.restart_bot(Bot(Store(data or old.folder, old.vault)))
         old.close()
 
 

@@ -109,7 +109,7 @@ async def test_extra_credit(room):
 
 
 async def test_the_maximum_can_be_corrected_until_the_first_snapshot(room):
-    as_points, as_share = await room.crowd([41, "45/50"])
+    as_points, as_share = await room.crowd([41, "90%"])
     assert "should submit again" in await room.rep.run("exam edit", max=50, name="History")
     assert "45/50" in await as_share.run("me")
     assert "submit again" in await as_points.run("me")

@@ -1,12 +1,10 @@
-from datetime import timedelta
+import gc
+import re
+from contextlib import suppress
 
-from tests.chat.classroom import Classroom
+import pytest
 
 FIVE = [50, 60, 70, 80, 90]
-
-
-def server_folder(room):
-    return room.store.folder / "servers" / str(room.guild.id)
 
 
 async def test_withdrawing_by_button_and_by_command(room):
@@ -33,9 +31,7 @@ async def test_deleting_everything_reports_it_and_leaves_no_bytes(room):
     ]
 
     def found():
-        stored = b"".join(
-            path.read_bytes() for path in server_folder(room).iterdir() if "-shm" not in path.name
-        )
+        stored = b"".join(path.read_bytes() for path in room.folder.iterdir() if "-shm" not in path.name)
         return [row[:64] in stored for row in rows]
 
     statement = await student.run("privacy")
@@ -48,57 +44,52 @@ async def test_deleting_everything_reports_it_and_leaves_no_bytes(room):
     assert "60/100" in await others[0].run("me")
 
 
-async def test_exams_expire_180_days_after_their_last_activity(room, monkeypatch):
-    await room.rep.run("exam create", name="Old, Recent")
-    student, start = room.join(), room.env.now()
-    await student.submit(82, exam="Old")
-    await room.rep.run("exam board", exam="Old")
-
-    async def on_day(day):
-        monkeypatch.setattr("discord.utils.utcnow", lambda: start + timedelta(days=day))
-        await room.env.advance_time(6 * 3600)
-
-    await on_day(100)
-    await student.submit(64, exam="Recent")
-    await on_day(179)
-    assert "2 scores" in await student.run("privacy")
-    await on_day(180)
-    assert "1 score: Recent" in await student.run("privacy")
-    assert len(list(server_folder(room).glob("exam-*.db"))) == 1
-    assert room.public() == []
+async def test_a_failed_autocomplete_logs_no_member(room, caplog):
+    await room.rep.run("exam create", name="Maths")
+    student = room.join()
+    room.env.inject_error("POST", "/interactions/*", status=404, code=10062)
+    with suppress(Exception):  # simcord itself objects to an autocomplete that gets no answer
+        await student.suggestions("submit", "exam", "Ma")
+    assert "autocomplete" in caplog.text
+    assert str(student.actor.id) not in caplog.text
+    caplog.clear()
 
 
-async def test_a_servers_data_goes_when_the_bot_is_removed(room):
-    other = Classroom(room.env)
-    await room.crowd([82])
-    await other.crowd([82])
-    room.env.backend.remove_guild(room.guild.id)
-    await room.env.advance_time(60)
-    assert not server_folder(room).exists()
-    assert server_folder(other).exists()
+@pytest.mark.parametrize("deleting", ["list", "exam", "server"])
+async def test_a_deleted_official_list_stays_nowhere_in_memory(room, deleting):
+    def copies():
+        gc.collect()
+        return sum(type(one).__name__ in ("OfficialList", "Census") for one in gc.get_objects())
+
+    before, listed = copies(), ("list.txt", "\n".join(map(str, range(30, 90))).encode())
+    await room.rep.run("exam create", name="Maths, English")
+    preview = await room.rep.run("exam import", exam="Maths", file=listed)
+    await preview.press("Import: this is the whole class")
+    await room.crowd([82], exam="English")
+    assert copies() > before
+    if deleting == "list":
+        await (await room.rep.run("exam import", exam="Maths")).press("Remove the list")
+    elif deleting == "exam":
+        await (await room.rep.run("exam delete", exam="Maths")).press("Delete it")
+    else:
+        room.env.backend.remove_guild(room.guild.id)
+        await room.env.settle()
+    assert copies() == before
 
 
-async def test_also_if_that_happened_while_it_was_offline(room):
-    other = Classroom(room.env)
-    await room.crowd([82])
-    await other.crowd([82])
-    del room.env.backend.guilds[room.guild.id]  # with no event
-    await room.restart()
-    assert not server_folder(room).exists()
-    assert server_folder(other).exists()
+async def test_what_a_button_holds_in_memory_goes_with_the_score(room):
+    (student,) = await room.crowd([82])
+    question = await student.submit("８５" + "\u3000" * 30)  # too long to fit in the button's id
+    await student.run("withdraw")
+    assert "expired" in await question.press("Correct it to 85")
 
 
-async def test_but_never_on_an_outage(room):
-    await room.crowd([82])
-    room.env.backend.emit("GUILD_DELETE", {"id": str(room.guild.id), "unavailable": True})
-    await room.env.advance_time(7 * 3600)
-    assert room.env.bot.get_guild(room.guild.id).unavailable
-    assert list(server_folder(room).glob("exam-*.db"))
-
-
-async def test_nor_when_started_with_another_bots_token(room):
-    await room.crowd([82])
-    del room.env.backend.guilds[room.guild.id]
-    room.env.backend.application_id += 1
-    await room.restart()
-    assert list(server_folder(room).glob("exam-*.db"))
+@pytest.mark.parametrize("label", ["# big", "## big", "-# small", "- item", "1. item"])
+async def test_a_grade_label_starts_no_heading_or_list(room, label):
+    await room.rep.run("course create", name="Law", parts="Essay 95, Final 5", scale=f"{label}>=50,F")
+    await room.rep.run("exam create", name="Quiz", scale=f"{label}>=50,F")
+    student = room.join()
+    for reply in (await student.run("need", marks="95%"), await student.submit(82), await student.run("me")):
+        assert label in reply
+        styled = reply.markdown.removesuffix(reply.message.embeds[-1].footer.text or "")  # a footer is plain
+        assert not re.search(rf"(^|\*\*){re.escape(label)}", styled, re.MULTILINE)

@@ -55,13 +55,15 @@ async def test_the_maths_ends_at_the_mean_that_gradecut_shows(room):
     assert "The textbook formula" in maths
 
 
-@pytest.mark.parametrize(("typed", "understood"), [("82,5", "82.5"), ("41/50", "82"), ("만점", "100")])
+@pytest.mark.parametrize(
+    ("typed", "understood"), [("82,5", "82.5"), ("41/50", "41"), ("82%", "82"), ("만점", "100")]
+)
 async def test_reply_repeats_the_score_as_understood(room, typed, understood):
     assert (await room.join().submit(typed)).title == f"Exam 1 · {understood} saved"
 
 
 @pytest.mark.parametrize(
-    ("typed", "cause"), [("3등급", "is a grade"), ("-7", "negative"), ("101", "maximum of 100")]
+    ("typed", "cause"), [("3등급", "is a grade"), ("-7", "negative"), ("101%", "maximum of 100")]
 )
 async def test_a_refused_score_stores_nothing(room, typed, cause):
     assert cause in await room.join().submit(typed)

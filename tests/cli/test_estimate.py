@@ -147,3 +147,69 @@ def test_the_demo_is_repeatable_and_ends_with_the_true_cuts(language, ending, ca
 def test_help_loads_nothing_heavy():
     code = "import sys; from bot.main import main; main(['--help']); print('numpy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).endswith("False\n")
+
+
+def test_a_fraction_says_what_the_exam_is_out_of(estimate):
+    found = estimate("--score", "41/50", "--mean", 36, "--sd", 6)
+    assert (found["max"], found["you"]["score"]) == (50, 41)
+    assert 12 < found["you"]["top_percent"]["estimate"] < 30
+    assert estimate(38, 35, "47/50")["sample_mean"] == 40
+    assert estimate(38, "--fact", "mean 36/50")["max"] == estimate("--slip", "41/50", "3/20")["max"] == 50
+    Path("scores.txt").write_text("38\n35\n47\n")
+    assert estimate("--file", "scores.txt", "--score", "41/50")["sample_mean"] == 40
+
+
+def test_unless_the_other_scores_or_the_maximum_rule_that_out(estimate):
+    for others in ([82, 64], ["36/40"], [38, "--max", 100]):
+        assert estimate(*others, "--score", "41/50")["you"]["score"] == 82
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("estimate 53 41/50", "can't tell whether 53 is too"),
+        ("estimate 30 41/50 36/40", "can't tell whether 30 is too"),
+        ("estimate --score 68/72.3", "score and class mean"),
+        ("estimate 53/50", "53 is more than the maximum of 50. If it includes extra credit"),
+        ("estimate 92 --max 150 --scale A>=90,B>=80,F", "points or percent"),
+        ("bayes update 92 --max 150 --scale A>=90,B>=80,F", "points or percent"),
+        ("estimate 82,75", "one score or two"),
+        ("estimate --score 82,75", "one score or two"),
+        ("bayes update 82,75", "one score or two"),
+        ("need --have 82/100:40:scores=82,75 --left 100:60 --grade 2", "one score or two"),
+    ],
+)
+def test_what_could_be_either_names_the_cause(arguments, cause, capsys):
+    assert main(arguments.split()) == 2
+    assert cause in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("typed", "scores"),
+    [("82,5 64", [82.5, 64]), ("82,75,90", [82, 75, 90]), ("82, 75", [82, 75]), ("82.5,75", [82.5, 75]),
+     ("41/50 38", [41, 38])],
+)  # fmt: skip
+def test_every_command_reads_a_list_alike(typed, scores, estimate, capsys):
+    assert estimate(*typed.split())["sample_mean"] == pytest.approx(sum(scores) / len(scores))
+    assert main(["bayes", "update", *typed.split(), "--json"]) == 0
+    assert [step["score"] for step in json.loads(capsys.readouterr().out)["steps"]] == scores
+
+
+@pytest.mark.parametrize(
+    ("column", "count"),
+    [
+        ("70.5 80.5 75 76 74.5 76.5 75.5", 7),
+        ("70.3 80.5 75.1 76 74.2 76.9 75.5", 7),
+        ("70.5 80.5 75 76 74.5 76 75.4", 6),
+    ],
+)
+def test_a_last_student_who_scored_the_average_counts(column, count, estimate):
+    Path("scores.txt").write_text(column.replace(" ", "\n"))
+    assert estimate("--file", "scores.txt")["count"] == count
+
+
+def test_a_column_of_report_card_figures_is_not_read_as_fractions(estimate, capsys):
+    Path("scores.csv").write_text("Name,Score\nA,68/72.3\nB,55/72.3\nC,71/72.3\n")
+    assert main(["estimate", "--file", "scores.csv"]) == 2
+    assert "Row 2 of column B “Score” could be a score and the class mean" in capsys.readouterr().err
+    assert estimate("--file", "scores.csv", "--max", 72.3)["count"] == 3

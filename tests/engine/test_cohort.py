@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from scipy.special import ndtri
 
 from engine.census import Census
-from engine.evidence import Evidence, Expectation, Fact, FactKind, Model, Paper, PastExam, Poll, Reading, Slip
+from engine.cohort.history import summarise
+from engine.evidence import Evidence, Expectation, Fact, FactKind, Model, Paper, Poll, Reading, Slip
 from engine.inference import infer
 from engine.results import Method
 from engine.scales import CSAT, ENGLISH, FIVE_GRADE, NINE_GRADE, Rule, Scale
@@ -71,7 +72,7 @@ def exams(draw):
     scale = draw(st.sampled_from([NINE_GRADE, FIVE_GRADE, CSAT, CAPPED, ENGLISH]))
     paper = Paper(max_score, step, size, scale, draw(st.sampled_from([0, 0.2 * max_score])))
     score = (st.integers(0, 200) | st.sampled_from([0, 200])).map(lambda part: part / 200 * paper.ceiling)
-    readings = st.builds(Reading, score, st.none() | st.floats(0.001, 0.999))
+    readings = st.builds(Reading, score, st.none() | st.floats(0.001, 0.999), st.sampled_from([0, 0.4, 6]))
     return paper, draw(st.lists(readings, max_size=40)), draw(readings), draw(st.sampled_from([0, 0.04]))
 
 
@@ -281,8 +282,8 @@ def test_the_organisers_expectation_is_the_prior():
 
 def test_earlier_exams_teach_how_eager_a_server_is():
     def after_exams_with_mean(mean):
-        past = PastExam(SCHOOL, Poll(tuple(bell(40)), blur=4), (Fact(MEAN, mean), Fact(SD, 14)))
-        history = (past, past, past, replace(past, facts=()))
+        past = summarise(SCHOOL, Poll(tuple(bell(40)), blur=4), (Fact(MEAN, mean), Fact(SD, 14)))
+        history = (past, past, past)
         return fitted(bell(40, 72), blur=4, history=history).estimate
 
     fair, eager = after_exams_with_mean(68), after_exams_with_mean(54)

@@ -1,11 +1,13 @@
-"""Each folder here is a dump of one simulated server, as that release stored it. Never regenerate one."""
+"""Each folder here holds one simulated server, as that release stored it. Never regenerate one."""
 
+import json
+import shutil
 import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-import pytest
+from pydantic_core import to_jsonable_python
 
 from bot.app import snapshots, submitting, viewing
 from bot.app.visit import Visit
@@ -14,14 +16,13 @@ from storage.courses import Courses, Mark
 from storage.records import Board, Row
 from storage.store import Store
 
-RELEASES = sorted(path.name for path in Path(__file__).parent.glob("[0-9]*"))
+FULL = Path(__file__).with_name("0.1.0-every-field")
 
 
-@pytest.mark.parametrize("release", RELEASES)
-def test_stored_data_opens_whole(release, tmp_path, vault):
+def test_the_first_format_opens_and_carries_on(tmp_path, vault):
     folder = tmp_path / "servers" / "1"
     folder.mkdir(parents=True)
-    for dump in Path(__file__).with_name(release).glob("*.sql"):
+    for dump in Path(__file__).with_name("0.1.0").glob("*.sql"):
         with closing(sqlite3.connect(folder / f"{dump.stem}.db")) as db:
             db.executescript(dump.read_text())
 
@@ -61,3 +62,61 @@ def test_stored_data_opens_whole(release, tmp_path, vault):
             submitting.submit(visit(member), "70", maths.id)
         poll = snapshots.latest(server.file(maths), maths.paper).poll
         assert (len(poll.scores), len(poll.slips)) == (9, 2)
+
+
+def as_released(found, expected):
+    """What was found, without the fields that later releases have added."""
+    if isinstance(expected, dict) and isinstance(found, dict) and all(map(str.isidentifier, expected)):
+        return {name: as_released(found[name], value) for name, value in expected.items()}
+    if isinstance(expected, dict) and isinstance(found, dict):
+        return {key: as_released(value, expected.get(key)) for key, value in found.items()}
+    if isinstance(expected, list) and isinstance(found, list):
+        is_reading = len(expected) == 2 and found[2:] == [0]
+        return [as_released(*pair) for pair in zip(found[:2] if is_reading else found, expected, strict=True)]
+    return found
+
+
+def test_every_field_of_the_first_format_keeps_its_value(tmp_path, vault):
+    expected = json.loads((FULL / "expected.json").read_text("utf-8"))
+    shutil.copytree(FULL / "servers", tmp_path / "servers")
+    ((server_id, stored),) = expected["servers"].items()
+
+    def exam_in_full(exam):
+        file = server.file(exam)
+        return {
+            "exam": exam,
+            "rows": {key.hex(): row for key, row in file.members.all().items()},
+            "waiting": {key.hex(): counts for key, counts in file.waiting().items()},
+            "snapshot": file.snapshot.get(),
+            "trend": file.trend.get(),
+            "list": file.official_list.get(),
+        }
+
+    def course_in_full(course):
+        marks = {member: Courses(server).marks(course, member) for member in expected["members"]}
+        by_number = {member: {p.number: mark for p, mark in own.items()} for member, own in marks.items()}
+        return {"course": course, "marks": by_number}
+
+    with Store(tmp_path, vault) as store:
+        server = store.server(int(server_id))
+        found = {
+            "profile": server.profile,
+            "exams": {exam.id: exam_in_full(exam) for exam in server.exams.values()},
+            "courses": {course.id: course_in_full(course) for course in Courses(server).all},
+        }
+    as_json = json.loads(json.dumps(to_jsonable_python(found)).replace(':00Z"', ':00+00:00"'))
+    assert as_released(as_json, stored) == stored
+
+
+def test_the_first_formats_exams_are_answered_and_take_more_scores(tmp_path, vault):
+    shutil.copytree(FULL / "servers", tmp_path / "servers")
+    with Store(tmp_path, vault) as store:
+        server = store.server(*store.server_ids())
+        now, maths = datetime(2026, 1, 2, tzinfo=UTC), server.exams["ffc01e7ec6"]
+        assert all(
+            viewing.cuts(Visit(server, 0, now), exam).outlook.estimate.cuts for exam in list(server.exams)
+        )
+        for member in range(3):
+            submitting.submit(Visit(server, member, now, roles=frozenset({maths.role})), "70", maths.id)
+        poll = snapshots.latest(server.file(maths), maths.paper).poll
+        assert (len(poll.scores), len(poll.slips)) == (13, 1)  # one withdrawn, and one slip withheld

@@ -41,7 +41,7 @@ def test_the_example_follows_the_maximum():
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"scores": "82,5 64"}, BadLesson.ONE_SCORE_OR_TWO),
+        ({"scores": "82,75 64"}, BadTyping.ONE_SCORE_OR_TWO),
         ({"scores": "82 " * 501}, BadLesson.TOO_MANY_SCORES),
         ({"scores": "82 101"}, BadTyping.ABOVE_MAXIMUM),
         ({"scores": ", ,"}, BadTyping.NOT_A_SCORE),

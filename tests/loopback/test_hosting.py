@@ -6,8 +6,12 @@ import os
 import pytest
 
 from bot.app.settings import secret_path
+from storage.store import Store
+from storage.vault import Vault
 from tests.loopback.process import finished, running, until
-from tests.loopback.server import server_id
+from tests.loopback.server import TOKEN, server_id
+
+FROM_THE_FILE = dict.fromkeys(("DISCORD_TOKEN", "GRADECUT_DATA_DIR", "GRADECUT_SECRET"), "")
 
 
 def submission(discord, member, server=0):
@@ -78,9 +82,6 @@ async def test_two_shards_share_a_folder_and_clean_up_only_their_own(discord, da
     def shard(number):
         return running(discord, data, GRADECUT_SHARD_ID=str(number), GRADECUT_SHARD_COUNT="2")
 
-    def has_data(server):
-        return (data / "servers" / str(server_id(server))).exists()
-
     async with shard(0), shard(1):
         exchanges = [submission(discord, member, server) for member in range(6) for server in range(4)]
         await discord.ask(*exchanges)
@@ -91,4 +92,61 @@ async def test_two_shards_share_a_folder_and_clean_up_only_their_own(discord, da
     discord.servers = [server_id(0), server_id(1)]
     async with shard(0) as process:
         await until(lambda: "Ready" in process.log.read_text())
-        assert [has_data(server) for server in range(4)] == [True, True, False, True]
+    left = [f"No longer in server {server_id(server)}" in process.log.read_text() for server in range(4)]
+    assert left == [False, False, True, False]
+
+
+async def test_a_ready_that_lists_no_servers_is_logged_and_deletes_nothing(discord, data):
+    async with running(discord, data):
+        await discord.ask(submission(discord, 7))
+    servers, discord.servers = discord.servers, []
+    async with running(discord, data) as process:
+        await until(lambda: "Ready" in process.log.read_text())
+        assert f"No longer in server {servers[0]}" in process.log.read_text()
+    discord.servers = servers
+    async with running(discord, data) as process:
+        await until(lambda: "Back in server" in process.log.read_text())
+        assert "37/100" in (await discord.ask(discord.command("me", 7))).text
+
+
+async def test_submissions_in_flight_when_the_bot_is_removed_open_no_exam(discord, data):
+    async with running(discord, data):
+        await discord.ask(submission(discord, 0, server=1))
+        discord.round_trip, late = 0.3, [submission(discord, member) for member in range(20)]
+        await discord.send(*late)
+        await discord.dispatch("GUILD_DELETE", {"id": str(server_id(0))}, server_id(0))
+        await until(lambda: all(exchange.replies for exchange in late))
+    assert all("has been removed from this server" in exchange.text for exchange in late)
+    assert not list((data / "servers" / str(server_id(0))).glob("*.db"))
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        (r'GRADECUT_DATA_DIR="C:\bots\new"', "GRADECUT_DATA_DIR holds a control character"),
+        ("\n\nGRADECUT_DATA_DIR='/srv/gradecut", "Line 4 of .env can't be read"),
+        ("GRADECUT_DATA_DIR: /srv/gradecut", "Line 2 of .env can't be read"),
+        ("GRADECUT_DATADIR=/srv/gradecut", "no setting GRADECUT_DATADIR"),
+        ("GRADECUT_DATA_DIR=“/srv/gradecut”", "GRADECUT_DATA_DIR has quotation marks"),
+        ("GRADECUT_DATA_DIR=bot #2", "a # ends GRADECUT_DATA_DIR early"),
+        ("GRADECUT_SECRET=my #1 long text", "a # ends GRADECUT_SECRET early"),
+        ("GRADECUT_SECRET=my # one long text", "at least 16 characters"),
+        (f"DISCORD_TOKEN=Bot {TOKEN}", "no “Bot ” before it"),
+        (f"DISCORD_TOKEN=“{TOKEN}”", "DISCORD_TOKEN has quotation marks"),
+    ],
+)
+async def test_a_misread_env_file_names_the_cause(discord, data, line, cause):
+    data.with_name(".env").write_text(f"DISCORD_TOKEN={TOKEN}\n{line}\n", "utf-8")
+    code, output = await finished(discord, data, "run", **FROM_THE_FILE)
+    assert (code, len(output.splitlines())) == (2, 1)
+    assert cause in output
+    assert "long text" not in output
+
+
+async def test_a_folder_sealed_with_a_short_secret_keeps_opening(discord, data):
+    with Store(data, Vault("my")) as store:
+        store.server(server_id(0))
+    settings = f"DISCORD_TOKEN={TOKEN} # ours\nGRADECUT_DATA_DIR='{data}'\nGRADECUT_SECRET=my #1 long text\n"
+    data.with_name(".env").write_text(settings)
+    async with running(discord, data, **FROM_THE_FILE):
+        assert (await discord.ask(submission(discord, 1))).has_chart

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from bot.app import card, exams, importing, privacy, submitting
+from bot.app import card, exams, importing, privacy, retention, submitting
 from bot.app.score_lists import read_scores
 from bot.app.semester import courses, planning
 from bot.app.semester.courses import BadCourse, Changes, Dropping
@@ -227,7 +227,7 @@ def test_marks_are_stored_without_id_score_or_telling_length(store, visit, maths
         lambda store, visit: planning.delete_marks(visit, ""),
         lambda store, visit: courses.delete(visit, "수학"),
         lambda store, visit: courses.edit(visit, "", None, Changes("중간 50, 기말 50"), confirmed=True),
-        lambda store, visit: privacy.tidy(store, 1, NOW.date() + timedelta(180)),
+        lambda store, visit: retention.tidy(store, 1, NOW + timedelta(180), None),
     ],
 )
 def test_deleting_leaves_no_version_of_a_mark(store, visit, delete):
@@ -262,9 +262,9 @@ def test_forgetting_and_deleting_leave_the_rest(visit):
 def test_a_mark_puts_off_expiry(store, visit):
     courses.create(visit(), "수학", Changes(PARTS, scale="성취도"))
     plan(visit(days=100), marks="38")
-    privacy.tidy(store, 1, NOW.date() + timedelta(279))
+    retention.tidy(store, 1, NOW + timedelta(279), None)
     assert plan(visit()).earned == 38
-    privacy.tidy(store, 1, NOW.date() + timedelta(280))
+    retention.tidy(store, 1, NOW + timedelta(280), None)
     assert cause(plan, visit()) is BadCourse.NO_COURSES
 
 

@@ -124,7 +124,7 @@ def test_bad_parts_name_their_cause(text, why):
     ],
 )
 def test_marks(text, expected):
-    assert marks(text) == expected
+    assert {name: typed[:2] for name, typed in marks(text).items()} == expected
 
 
 @pytest.mark.parametrize(
@@ -148,7 +148,7 @@ def test_bad_marks_name_their_cause(text, why):
 def test_any_text_is_read_or_refused(text):
     for parse, holds in (
         (parse_parts, lambda parts: sum(part.weight for part in parts) == pytest.approx(100)),
-        (marks, lambda found: all(points >= 0 for points, _ in found.values())),
+        (marks, lambda found: all(points >= 0 for points, *_ in found.values())),
     ):
         try:
             assert holds(parse(text))

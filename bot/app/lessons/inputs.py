@@ -18,7 +18,6 @@ class BadLesson(Cause):
     NOT_RESULTS = auto()
     TOO_MANY_RESULTS = auto()
     TOO_MANY_SCORES = auto()
-    ONE_SCORE_OR_TWO = auto()
     HALF_THE_ROLLS = auto()
     ROLLS = auto()
     CLOSED_MIND = auto()
@@ -36,7 +35,7 @@ def parse_rate(text: str, option: str) -> float:
     """`0.1`, `10%`, `1/10` or `1 in 10`. A bare number is a share below 1 and a percentage above it."""
     fraction = text[:LONGEST_TEXT].replace(" in ", "/")
     try:
-        value, out_of = parse_typed(_GROUPED_DENOMINATOR.sub(lambda m: m[0].replace(",", ""), fraction))
+        value, out_of, *_ = parse_typed(_GROUPED_DENOMINATOR.sub(lambda m: m[0].replace(",", ""), fraction))
     except Refusal as refusal:
         if refusal.cause is BadTyping.AMBIGUOUS_COMMA:
             raise

@@ -4,8 +4,16 @@ import re
 from dataclasses import dataclass
 
 from bot.app.lessons.inputs import BadLesson
-from bot.app.papers import check_expectation, make_paper
-from bot.app.typed import parse_number, parse_score
+from bot.app.papers import check_expectation, check_units, make_paper, scale_max
+from bot.app.typed import (
+    Typed,
+    implied_maximum,
+    parse_number,
+    parse_own,
+    parse_score,
+    parse_scores,
+    score_within,
+)
 from engine.evidence import Evidence, Expectation, Paper, Reading
 from engine.refusal import Refusal
 from engine.results import Belief
@@ -45,25 +53,28 @@ def lesson(
     max_score: str = "",
     scale: str = "",
 ) -> UpdateLesson:
-    paper = make_paper(scale or "9-grade", parse_number(max_score) if max_score else None)
+    typed, scale = _scores(scores or EXAMPLE_SCORES), scale or "9-grade"
+    if max_score or scale_max(scale):
+        maximum = parse_number(max_score) if max_score else None
+    else:
+        figures = [Typed(parse_number(text)) for text in (prior_mean, prior_sd, known_sd) if text]
+        maximum = implied_maximum([*typed, *figures, *([parse_own(score)] if score else [])])
+    paper = make_paper(scale, maximum)
+    check_units(scale, paper.max_score)
     given = ((prior_mean, EXAMPLE_MEAN), (prior_sd, EXAMPLE_MEAN_SD), (known_sd, EXAMPLE_SD))
     expectation = Expectation(*(parse_number(text) if text else of * paper.max_score for text, of in given))
     check_expectation(expectation, paper)
 
     model, steps = Textbook.fit(Evidence(paper, expectation=expectation)), []
-    for number, text in enumerate(_split(scores or EXAMPLE_SCORES), 1):
-        new, prior = parse_score(text, paper.max_score), model.belief
+    for number, one in enumerate(typed, 1):
+        new, prior = score_within(one, paper.max_score), model.belief
         model = model.including(Reading(new))
         steps.append(Step(number, new, prior, data_weight(prior, model.sd), model))
     followed = parse_score(score, paper.max_score) if score else steps[0].score
     return UpdateLesson(paper, model.sd, tuple(steps), followed)
 
 
-def _split(text: str) -> list[str]:
-    words = re.findall(r"[^\s,，;]+", text)
-    if len(words) > MOST_SCORES:
+def _scores(text: str) -> list[Typed]:
+    if len(re.findall(r"[^\s,，;]+", text)) > MOST_SCORES:
         raise Refusal(BadLesson.TOO_MANY_SCORES, most=MOST_SCORES)
-    for word in re.split(r"[\s;]+", text):
-        if re.fullmatch(r"\d+[,，]\d[^,，]*[,，]?", word):
-            raise Refusal(BadLesson.ONE_SCORE_OR_TWO, text=word)
-    return words or [text]
+    return parse_scores([word for word in re.split(r"[\s;]+", text) if word.strip(",，")] or [text])

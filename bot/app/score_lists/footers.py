@@ -115,10 +115,14 @@ def closing_mean(entries: list[Entry], labelled: bool) -> bool:
         return False
     first, second, last = (entry.row.number for entry in entries[-3:])
     *points, value = (entry.score.points for entry in entries)
-    decimals = _decimals(value)
-    finer = decimals > 1 and decimals > max(map(_decimals, set(points)))
+    decimals, others = _decimals(value), set(points)
+    finer = decimals > 1 and decimals > max(map(_decimals, others))
     set_apart = last - second > max(1, second - first)
-    bare = not labelled and (set_apart or (decimals > 0 and last > second and len(entries) > SHORT_LIST))
+    # A student may well score the average, so a number that could be one more score is one.
+    unlike = value > 2 * max(others) or _step(value) < min(map(_step, others))
+    bare = not labelled and (
+        set_apart or (decimals > 0 and unlike and last > second and len(entries) > SHORT_LIST)
+    )
     return (finer or bare) and any(_rounds_to(figure(points), value) for figure in (fmean, sum))
 
 
@@ -199,3 +203,8 @@ def _rounds_to(figure: float, written: float) -> bool:
 
 def _decimals(number: float) -> int:
     return len(f"{number:.6f}".rstrip("0").partition(".")[2])
+
+
+def _step(number: float) -> float:
+    """The coarsest step between scores on which this one lies."""
+    return 0.5 if number % 1 == 0.5 else 10.0 ** -_decimals(number)

@@ -77,7 +77,7 @@ def _stated_max(field: Field, students: Students, alone: bool) -> float | None:
     table = field.table
     if own := students.points_possible or maximum_in(field.header.text):
         return own
-    out_of = {entry.score.out_of for entry in students.entries if _is_fraction(field, entry)}
+    out_of = {entry.score.maximum for entry in students.entries} - {None}
     if len(out_of) == 1 and (only := out_of.pop()) and _highest_plain(students.entries) <= only:
         return only
     if PERCENT.search(fold(field.header.text)) or not (
@@ -112,8 +112,10 @@ def _on_scale(field: Field, entries: list[Entry], maximum: float, extra_credit: 
         if score in known:
             continue
         # Beside `41/50`, a bare `38` may be out of 50 or out of the exam's maximum.
-        if _is_fraction(field, entry) and 0 < highest <= (score.out_of or 0) < maximum:
+        if 0 < highest <= (score.maximum or 0) < maximum:
             raise Refusal(BadList.MIXED_MAXIMA, row=entry.row.number, column=field.column)
+        if score.doubtful and score.out_of != maximum:
+            raise Refusal(BadList.SCORE_OR_FRACTION, row=entry.row.number, column=field.column)
         try:
             meant = Typed(score.points, 100) if in_percent and not score.out_of else score
             known[score] = score_within(meant, maximum, extra_credit)
@@ -125,16 +127,6 @@ def _on_scale(field: Field, entries: list[Entry], maximum: float, extra_credit: 
                 maximum=maximum + extra_credit,
             ) from None
     return [known[entry.score] for entry in entries]
-
-
-def _is_fraction(field: Field, entry: Entry) -> bool:
-    """`41/50` names a maximum. `82%` and `만점` don't."""
-    out_of = entry.score.out_of
-    return (
-        out_of is not None
-        and entry.score != (1, 1)
-        and (out_of != 100 or "100" in entry.row.at(field.index)[1:])
-    )
 
 
 def _highest_plain(entries: list[Entry]) -> float:

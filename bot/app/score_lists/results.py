@@ -23,6 +23,7 @@ class BadList(Cause):
     NO_SUCH_COLUMN = auto()  # candidates: one or more columns
     NOT_A_SCORE = auto()  # row, column
     ABOVE_MAXIMUM = auto()  # row, column, maximum
+    SCORE_OR_FRACTION = auto()  # row, column: `68/72.3` may be a score and the class mean
     MIXED_MAXIMA = auto()  # row, column: this score is out of another maximum than the rest
     RAGGED_ROW = auto()  # row: its cells don't line up with the other rows'
     NOT_ONE_LIST = auto()  # column: it shows several exams, or counts the students who got each score

@@ -1,11 +1,14 @@
 """Organisers' use-cases: making, changing and deleting courses."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import date
 from enum import auto
 
 from bot.app import choosing
 from bot.app.choosing import search_form
 from bot.app.exams import free_name
+from bot.app.expiry import expiring_soon
 from bot.app.paging import Page, page_of
 from bot.app.papers import LARGEST_SIZE, BadPaper, scale_name
 from bot.app.semester.linking import Linked, grading_named, link_all, near_misses
@@ -93,8 +96,9 @@ def delete(visit: Visit, which: str) -> Course:
     return course
 
 
-def overview(visit: Visit, page_number: int = 1) -> Page[Linked]:
-    return page_of(every(visit), page_number, COURSES_A_PAGE)
+def overview(visit: Visit, page_number: int = 1) -> tuple[Page[Linked], dict[str, date]]:
+    """With the dates of those that expire soon."""
+    return page_of(every(visit), page_number, COURSES_A_PAGE), expiring_soon(visit.server, visit.now)
 
 
 def every(visit: Visit) -> list[Linked]:
@@ -115,7 +119,18 @@ def choose(visit: Visit, text: str) -> Linked:
         raise Refusal(BadCourse.NO_SUCH_COURSE if any_at_all else BadCourse.NO_COURSES, text=text)
     if len(found) > 1 and search_form(found[0].course.name) != search_form(text[:100]):
         raise Refusal(BadCourse.WHICH_COURSE, courses=tuple(one.course for one in found))
-    return found[0]
+    return _used(visit, found[0])
+
+
+def _used(visit: Visit, linked: Linked) -> Linked:
+    """Its exams are dated too, so that none expires at once on leaving the course."""
+    if linked.course.active < visit.now.date():
+        linked = replace(linked, course=replace(linked.course, active=visit.now.date()))
+        with suppress(Refusal):  # a full disk is no reason to withhold an answer
+            Courses(visit.server).save(linked.course)
+    for exam in linked.exams:
+        visit.use(exam)
+    return linked
 
 
 def _save(visit: Visit, course: Course, dropped: tuple[CoursePart, ...] = ()) -> Understood:

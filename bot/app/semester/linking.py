@@ -45,6 +45,11 @@ class Linked:
         return self.course.scale or self.pinned().exam_scale
 
     @property
+    def scale_max(self) -> float:
+        """What the scale's thresholds are out of."""
+        return 100.0 if self.course.scale else self.pinned().exam_paper.max_score
+
+    @property
     def grading(self) -> Grading:
         if self.course.scale:
             return grading_named(self.course.scale)

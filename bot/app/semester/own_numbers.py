@@ -8,7 +8,16 @@ from bot.app.papers import make_paper, scale_name
 from bot.app.semester.linking import grading_named
 from bot.app.semester.plan import Piece, Plan, make_plan
 from bot.app.semester.typed import LONGEST_PART_NAME, MOST_PARTS, checked_maximum, checked_weight
-from bot.app.typed import Typed, parse_number, parse_score, parse_slip, parse_typed, score_within, tidy
+from bot.app.typed import (
+    Typed,
+    parse_number,
+    parse_own,
+    parse_scores,
+    parse_slip,
+    parse_typed,
+    score_within,
+    tidy,
+)
 from engine.evidence import Evidence, Fact, FactKind, Paper, Poll
 from engine.facts import check_facts
 from engine.inference import infer
@@ -90,23 +99,25 @@ def _piece(kind: str, text: str, unnamed: str, size: int | None) -> tuple[Piece,
     if unknown := [name for name in details if name not in DETAILS[kind]]:
         raise Refusal(BadNumbers.NO_SUCH_DETAIL, text=unknown[0], details=", ".join(DETAILS[kind]))
 
-    typed = parse_typed(fields[0]) if kind == "have" else Typed(0, parse_number(fields[0]))
+    typed = parse_own(fields[0]) if kind == "have" else Typed(0, parse_number(fields[0]))
     paper = make_paper(USUAL_SCALE, checked_maximum(100.0 if typed.out_of is None else typed.out_of), size)
     part = Part(checked_weight(parse_number(fields[1].removesuffix("%"))), paper.max_score)
     part = replace(part, is_exam="coursework" not in details)
     piece = Piece(details.get("name", "").strip()[:LONGEST_PART_NAME] or unnamed, part)
     if kind == "have":
         return _sat(piece, score_within(typed, paper.max_score), paper, details)
-    mean = parse_score(details["mean"], paper.max_score) if "mean" in details else None
+    mean = score_within(parse_typed(details["mean"]), paper.max_score) if "mean" in details else None
     return replace(piece, part=replace(part, given_mean=mean)), size
 
 
 def _sat(piece: Piece, score: float, paper: Paper, details: dict[str, str]) -> tuple[Piece, int | None]:
     rank = parse_slip(details["rank"], paper.size) if "rank" in details else None
     paper = replace(paper, size=paper.size or (rank.size if rank else None))
-    scores = sorted(parse_score(text, paper.max_score) for text in details.get("scores", "").split())
+    scores = sorted(
+        score_within(one, paper.max_score) for one in parse_scores(details.get("scores", "").split())
+    )
     figures = [kind for kind in (FactKind.MEAN, FactKind.SD) if kind in details]
-    facts = tuple(Fact(kind, parse_score(details[kind], paper.max_score)) for kind in figures)
+    facts = tuple(Fact(kind, score_within(parse_typed(details[kind]), paper.max_score)) for kind in figures)
     check_facts(paper, facts)
     posterior = infer(Evidence(paper, Poll(tuple(scores)), facts)) if scores or facts else None
     share = exact(score) / exact(paper.max_score)

@@ -42,7 +42,7 @@ def need(visit: Visit, question: Question) -> Planned:
     pieces = _with_means(question.means, linked, pieces)
     plan = make_plan(pieces, linked.grading, size, question.grade, question.what_if, question.difficulty)
     if marks:  # last, so that a refused request stores nothing
-        Courses(visit.server).save_marks(replace(linked.course, active=visit.now.date()), visit.member, marks)
+        Courses(visit.server).save_marks(linked.course, visit.member, marks)
     return Planned(linked, plan, question, any(own.mark for own in owns))
 
 

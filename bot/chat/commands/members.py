@@ -14,9 +14,18 @@ from bot.present.report import Report, cancelled
 
 @slash(commands.SUBMIT, exam=suggestions.exams)
 async def submit(
-    call: Call, score: str, exam: str = "", rank: str = "", *, zero: bool = False, correction: bool = False
+    call: Call,
+    score: str,
+    exam: str = "",
+    rank: str = "",
+    *,
+    zero: bool = False,
+    correction: bool = False,
+    out_of: str = "",
 ) -> Report:
-    outcome = await call.use(submitting.submit, score, exam, rank, zero=zero, correction=correction)
+    outcome = await call.use(
+        submitting.submit, score, exam, rank, zero=zero, correction=correction, out_of=out_of
+    )
     if not isinstance(outcome, submitting.Saved):
         return answers.question(call.words, outcome)
     try:
@@ -39,6 +48,7 @@ async def me(call: Call, *, page: int = 1) -> Report:
 
 @slash(commands.WITHDRAW, exam=suggestions.exams)
 async def withdraw(call: Call, exam: str = "") -> Report:
+    call.forget_buttons()
     return privacy_text.withdrawn(call.words, await call.use(privacy.withdraw, exam))
 
 
@@ -76,6 +86,7 @@ async def trend(call: Call, exam: str) -> Report:
 
 @pressable
 async def forget(call: Call) -> Report:
+    call.forget_buttons()
     return privacy_text.forgotten(call.words, await call.use(privacy.forget))
 
 

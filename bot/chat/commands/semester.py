@@ -92,6 +92,7 @@ async def need(
 
 @pressable
 async def unmark(call: Call, course: str) -> Report:
+    call.forget_buttons()
     return need_text.marks_deleted(call.words, await call.use(planning.delete_marks, course))
 
 
@@ -138,7 +139,7 @@ async def link_part(call: Call, part: str, exam: str = "", course: str = "") -> 
 
 @slash(commands.COURSE_LIST, COURSE)
 async def list_courses(call: Call, *, page: int = 1) -> Report:
-    return text.overview(call.words, await call.use(courses.overview, page))
+    return text.overview(call.words, *await call.use(courses.overview, page))
 
 
 @slash(commands.COURSE_DELETE, COURSE, course=_courses)

@@ -35,10 +35,9 @@ def lettering(text: str, size: int, *, heavy: bool = False) -> Strengths:
     return _strengths(image)
 
 
-@lru_cache(maxsize=256)
 def pill(text: str, size: int) -> Strengths:
     """White text on a rounded label."""
-    # Character by character, because scores seldom repeat but their digits do.
+    # Cached character by character, so that no member's score is kept.
     characters = [lettering(char, size, heavy=True)[:, 1:-2] for char in text]
     letters = np.pad(np.hstack(characters), ((5, 5), (18, 18)))
     return _rounded(*letters.shape) - letters

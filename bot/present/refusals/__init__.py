@@ -1,9 +1,11 @@
 """Refusals in words: each names its cause and says what to do."""
 
+from collections.abc import Mapping
+
 from bot.app.choosing import NoChoice
 from bot.app.score_lists import BadList, Column
 from bot.present.names import exam_name, fact_name
-from bot.present.refusals import exams, hosting, inputs, lessons, semester
+from bot.present.refusals import exams, hosting, inputs, lessons, questions, semester
 from bot.present.report import Choice, Menu, Report, again
 from bot.present.score_lists import column_name, column_names
 from bot.present.words import Words, quoted
@@ -21,12 +23,16 @@ def refusal_line(_: Words, refusal: Refusal) -> str:
     return _(WORDING[refusal.cause], **details)
 
 
-def refusal_report(_: Words, refusal: Refusal) -> Report:
+def refusal_report(_: Words, refusal: Refusal, options: Mapping[str, object] | None = None) -> Report:
     """For Discord, where a question can be a menu, and the host's paths are nobody's business."""
     if refusal.cause is NoChoice.WHICH_EXAM:
         return _which_exam(_, refusal)
     if refusal.cause is BadList.WHICH_COLUMN:
         return _which_column(_, refusal)
+    if question := questions.asked(_, refusal, refusal_line(_, refusal), options or {}):
+        return question
+    if refusal.cause is StoreFault.REMOVED:
+        return Report(_("Not saved"), (refusal_line(_, refusal),))
     if isinstance(refusal.cause, StoreFault):
         return Report(_("Not saved"), (_(hosting.FOR_MEMBERS[refusal.cause is StoreFault.DISK]),))
     return Report(_("That didn't work"), (refusal_line(_, refusal),))

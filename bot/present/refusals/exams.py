@@ -6,6 +6,7 @@ from bot.app.choosing import NoChoice
 from bot.app.exams import BadExam
 from bot.app.facts import FactLimit
 from bot.app.importing import BadImport
+from bot.app.maximum import Unsettled
 from bot.app.submitting import NotTaken
 from bot.app.viewing import NoScore
 from bot.present.words import N_
@@ -45,6 +46,13 @@ WORDING: dict[Cause, str] = {
     ),
     NotTaken.NO_OTHER_EXAM: N_(
         "No other exam is open, so nothing was saved. Ask an organiser to `/exam create` it."
+    ),
+    NotTaken.TIED_ELSEWHERE: N_("Which exam?"),
+    Unsettled.OUT_OF_WHAT: N_("What is the exam out of?"),
+    Unsettled.TWO_MAXIMA: N_("What is the exam out of?"),
+    Unsettled.NOT_SET_UP: N_(
+        "{exam} is taken to be out of {maximum}, and this is out of {other}. Give it in points, "
+        "or settle the maximum first with `/submit` or `/exam edit`."
     ),
     NoScore.NONE_HERE: N_("You have no score in {exam}."),
     NoScore.NONE_AT_ALL: N_("You have no scores in this server."),

@@ -24,6 +24,28 @@ WORDING: dict[Cause, str] = {
     BadTyping.ABOVE_MAXIMUM: N_(
         "{score} is more than the maximum of {maximum}. If it is out of something else, write `41/50`."
     ),
+    BadTyping.ABOVE_FULL_MARKS: N_(
+        "{score} is more than the maximum of {out_of}. If it includes extra credit, the exam must allow "
+        "that much: see `/exam edit`, or `--extra-credit` for `gradecut estimate`."
+    ),
+    BadTyping.ONE_SCORE_OR_TWO: N_(
+        "{text} could be one score or two. Write `82.75` for one, or `82 75` for two."
+    ),
+    BadTyping.SCORE_OR_FRACTION: N_(
+        "{text} could be a report card's score and class mean, or a fraction. "
+        "Write the score alone, or like `68 out of 72.5`."
+    ),
+    BadTyping.WHICH_MAXIMUM: N_(
+        "One score is out of {maximum}, and I can't tell whether {score} is too. Please give the maximum."
+    ),
+    BadPaper.POINTS_OR_PERCENT: N_(
+        "On an exam out of {maximum}, a threshold of {number} could be points or percent. "
+        "Write it like `A>=90pts` or `A>=90%`."
+    ),
+    BadList.SCORE_OR_FRACTION: N_(
+        "Row {row} of {column} could be a score and the class mean, or a fraction. "
+        "Keep the scores alone, or set the maximum to what they are out of."
+    ),
     BadTyping.NOT_A_SLIP: N_("{text} isn't a rank that I can read. Try `52`, `52(2)` or `52(2)/227`."),
     BadTyping.SLIP_NEEDS_SIZE: N_(
         "I don't know the class size, so add it to the rank {text}, like `52/227`."

@@ -19,9 +19,6 @@ WORDING: dict[Cause, str] = {
         "Bayes' rule would divide by zero. Move a rate away from 0 or 100%, or change the result."
     ),
     BadLesson.TOO_MANY_SCORES: N_("The lesson takes up to {most:,} scores."),
-    BadLesson.ONE_SCORE_OR_TWO: N_(
-        "{text} could be one score or two. Write `82.5` for one, or `82 64` for two."
-    ),
     BadLesson.HALF_THE_ROLLS: N_("Give both `ones` and `rolls`, or neither."),
     BadLesson.ROLLS: N_("There must be 1 to {most:,} rolls, and from no ones to as many as there are rolls."),
     BadLesson.CLOSED_MIND: N_(

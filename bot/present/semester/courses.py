@@ -1,11 +1,12 @@
 """Replies to the organisers' /course commands."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from bot.app.paging import Page
 from bot.app.semester.courses import Dropping, Understood
 from bot.app.semester.linking import Link, Linked
-from bot.present.names import exam_name, scale_name
+from bot.present.names import exam_name, expiry_note, scale_name
 from bot.present.refusals import MOST_CHOICES
 from bot.present.report import (
     Choice,
@@ -36,7 +37,7 @@ def edited(_: Words, understood: Understood) -> Report:
     return _understood(_, _("{course} · settings", course=understood.linked.course.name), understood)
 
 
-def overview(_: Words, page: Page[Linked]) -> Report:
+def overview(_: Words, page: Page[Linked], expiring: dict[str, date]) -> Report:
     if not page.items:
         return Report(_("Courses"), (_("There are no courses yet. `/course create` adds one."),))
 
@@ -45,7 +46,10 @@ def overview(_: Words, page: Page[Linked]) -> Report:
             f"{ln.part.name} {number(ln.part.weight)}%{' ✓' if ln.exam else ''}" for ln in linked.links
         )
 
-    sections = tuple(Section(one.course.name, (parts(one), _settings(_, one))) for one in page.items)
+    sections = tuple(
+        Section(one.course.name, (parts(one), _settings(_, one), expiry_note(_, expiring.get(one.course.id))))
+        for one in page.items
+    )
     details = tuple(
         Choice(one.course.name, instead("edit_course", course=one.course.id)) for one in page.items
     )

@@ -1,10 +1,10 @@
 """The semester on /me."""
 
-from collections.abc import Sequence
+from collections import defaultdict
 
 from bot.app.card import Card
 from bot.app.semester.summary import Average, CourseGrade
-from bot.present.names import capital_grade_name
+from bot.present.names import capital_grade_name, expiry_note
 from bot.present.report import Section
 from bot.present.semester.plan import likely_grade
 from bot.present.words import Words, bold, dotted, number
@@ -14,9 +14,17 @@ LONGEST_NAME = 24
 MOST_AVERAGES = 3
 
 
-def semester_section(_: Words, courses: Sequence[CourseGrade]) -> Section:
-    more = _("`/need` shows what each grade takes.") if courses else ""
-    return Section(_("Semester grades"), (*(_course_line(_, course) for course in courses), more))
+def semester_section(_: Words, card: Card) -> Section:
+    lines = [_course_line(_, graded) for graded in card.courses]
+    expiring = defaultdict(list)
+    for graded in card.courses:
+        if day := card.expiring.get(graded.course.id):
+            expiring[day].append(shortened(graded.course.name, LONGEST_NAME))
+    if expiring:  # only the soonest, since the card has no room for a date beside each course
+        day, names = min(expiring.items())
+        lines.append(f"{shortened(', '.join(names), 3 * LONGEST_NAME)}: {expiry_note(_, day)}")
+    more = _("`/need` shows what each grade takes.") if card.courses else ""
+    return Section(_("Semester grades"), (*lines, more))
 
 
 def average_lines(_: Words, card: Card) -> tuple[str, ...]:
