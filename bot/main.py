@@ -1,49 +1,45 @@
-"""The `gradecut` command: reads the settings and wires the parts."""
+"""The `gradecut` command."""
 
 import io
 import os
 import sys
-from typing import TYPE_CHECKING
+from importlib import import_module
 
 import click
 
-from bot.cli.bayes import bayes
-from bot.cli.common import BAD_INPUT, worded
-from bot.cli.demo import demo
-from bot.cli.estimate import estimate
-from bot.cli.hosting import backup, restore, run_checks
-from bot.cli.need import need
-
-if TYPE_CHECKING:
-    from bot.present.words import Words
-
-
-@click.command()
-@worded
-def run(_: "Words") -> None:
-    """Connect to Discord and print the invite link."""
-    from bot.app.settings import load_settings
-
-    settings = load_settings()
-    token = settings.token()
-
-    from bot.chat import launch
-    from bot.present.hosting import logged_in
-
-    launch.run(token, settings.store(), lambda link: click.echo(logged_in(_, link)))
+BAD_INPUT = 2
+# Each command's module and help. A module is imported only to run it, so that --help is instant.
+COMMANDS = {
+    "demo": ("bot.demo.cli", "Watch a simulated class submit. Needs no token."),
+    "estimate": ("bot.estimate.cli", "Estimate the grade cuts from some of a class's scores."),
+    "need": ("bot.semester.need.cli", "Work out what you need in the rest of a course."),
+    "bayes": ("bot.lessons.cli", "Four short lessons on Bayes' rule. Each runs with no arguments."),
+    "run": ("bot.launch", "Connect to Discord and print the invite link."),
+    "doctor": ("bot.launch", "Check the token, secret, data and font."),
+    "backup": ("bot.hosting.cli", "Copy the data into a new FOLDER. Safe while the bot runs."),
+    "restore": (
+        "bot.hosting.cli",
+        "Bring back what is missing or damaged from a backup FOLDER. Stop the bot first.",
+    ),
+}
 
 
-@click.command()
-@worded
-def doctor(_: "Words") -> None:
-    """Check the token, secret, data and font."""
-    from bot.chat.launch import check_token
-
-    run_checks(_, check_token)
+class LazyGroup(click.Group):
+    def resolve_command(
+        self, context: click.Context, arguments: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, listed, rest = super().resolve_command(context, arguments)
+        if not (name and listed):
+            return name, listed, rest
+        command: click.Command = getattr(import_module(COMMANDS[name][0]), name)
+        command.help = listed.help
+        return name, command, rest
 
 
 @click.group(
-    commands=[demo, estimate, need, bayes, run, doctor, backup, restore], invoke_without_command=True
+    cls=LazyGroup,
+    commands=[click.Command(name, help=text) for name, (_, text) in COMMANDS.items()],
+    invoke_without_command=True,
 )
 @click.version_option(package_name="gradecut")
 @click.pass_context

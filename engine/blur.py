@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from scipy.special import ndtr, ndtri
 
-from engine.evidence import Rank, Reading
+from engine.evidence import Observation, Rank
 
 # Standard deviations of the noise. Those on scores are shares of the maximum.
 BLUR = 0.04
@@ -31,11 +31,11 @@ class Noise(NamedTuple):
     rank: float
 
 
-def blur_score(score: float, max_score: float, noise: Noise) -> Reading:
-    return Reading(_rounded(score + BLUR * max_score * noise.score, ROUNDING * max_score))
+def blur_score(score: float, max_score: float, noise: Noise) -> Observation:
+    return Observation(_rounded(score + BLUR * max_score * noise.score, ROUNDING * max_score))
 
 
-def blur_slip(score: float, rank: Rank, max_score: float, noise: Noise, *, size_assumed: bool) -> Reading:
+def blur_slip(score: float, rank: Rank, max_score: float, noise: Noise, *, size_assumed: bool) -> Observation:
     """The rank moves with the score, along a usual class's slope, and then by its own noise.
 
     `size_assumed` says that the class size is the organiser's word. Too small a one would spread a year
@@ -45,7 +45,9 @@ def blur_slip(score: float, rank: Rank, max_score: float, noise: Noise, *, size_
     moved = _rounded(score + shift * max_score, ROUNDING * max_score)
     rank_sd = round(RANK_BLUR * (max(YEAR_GROUP / rank.size, 1) if size_assumed else 1), 2)
     deviate = squeezed_deviate(rank.top) + USUAL_SLOPE * (moved - score) / max_score + rank_sd * noise.rank
-    return Reading(moved, round(float(ndtr(-_rounded(min(max(deviate, -4), 4), RANK_ROUNDING))), 6), rank_sd)
+    return Observation(
+        moved, round(float(ndtr(-_rounded(min(max(deviate, -4), 4), RANK_ROUNDING))), 6), rank_sd
+    )
 
 
 def squeezed_deviate(top: float) -> float:

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from engine.evidence import Paper, Rank, Reading
+from engine.evidence import ExamSpec, Observation, Rank
 from engine.results import (
     CURVE_POINTS,
     Belief,
@@ -29,10 +29,10 @@ SMOOTHING = 0.05  # the curve's kernel, as a share of the maximum
 
 @dataclass(frozen=True)
 class Census:
-    paper: Paper
+    spec: ExamSpec
     scores: tuple[float, ...]  # everyone's, sorted
 
-    def including(self, own: Reading, instead_of: Reading | None = None) -> Self:
+    def including(self, own: Observation, instead_of: Observation | None = None) -> Self:
         return self  # everyone is counted already
 
     @cached_property
@@ -63,13 +63,13 @@ class Census:
         """Read off the cuts, so that it agrees with them for a score that nobody has too."""
         cuts = self.estimate.cuts
         reached = (grade for grade, cut in enumerate(cuts) if cut.score and score >= cut.score.estimate)
-        return certain_grade(self.paper.scale, next(reached, len(cuts)))
+        return certain_grade(self.spec.scale, next(reached, len(cuts)))
 
     def quantiles(self, levels: Floats) -> Floats:
         return np.quantile(self.scores, levels, method="inverted_cdf")[None]
 
     def _cuts(self) -> tuple[Cut, ...]:
-        scale, size = self.paper.scale, len(self.scores)
+        scale, size = self.spec.scale, len(self.scores)
         if scale.is_absolute:
             return absolute_cuts(scale)
         values, ties = np.unique(self.scores, return_counts=True)
@@ -80,12 +80,12 @@ class Census:
         )
 
     def _curve(self) -> Curve:
-        ceiling = self.paper.ceiling
+        ceiling = self.spec.ceiling
         at = np.linspace(0, ceiling, CURVE_POINTS)
         counts, edges = np.histogram(self.scores, 4 * CURVE_POINTS, (0, ceiling))
         middles = (edges[:-1] + edges[1:]) / 2
         # Mirrored at both ends, so that no share of the class leaks past them.
         mirrored = np.concatenate([-middles, middles, 2 * ceiling - middles])
-        kernels = normal_density(at[:, None], mirrored, SMOOTHING * self.paper.max_score)
+        kernels = normal_density(at[:, None], mirrored, SMOOTHING * self.spec.max_score)
         density = kernels @ np.tile(counts, 3) / len(self.scores)
         return Curve(at, density, density, density)

@@ -1,14 +1,14 @@
 """What a model is told about an exam."""
 
 from dataclasses import dataclass, field
-from enum import StrEnum, auto
+from enum import StrEnum
 from typing import NamedTuple
 
 from engine.scales import NINE_GRADE, Scale
 
 
 @dataclass(frozen=True)
-class Paper:
+class ExamSpec:
     """An exam's shape: what can be scored, by how many, and how it is graded."""
 
     max_score: float = 100.0
@@ -36,7 +36,7 @@ class Rank:
         return (self.place - 1 + self.ties / 2) / self.size
 
 
-class Reading(NamedTuple):
+class Observation(NamedTuple):
     """One submission as a model sees it. `top` is its slip's `Rank.top`, if it came with one."""
 
     score: float
@@ -60,14 +60,18 @@ class Poll:
 
 
 class FactKind(StrEnum):
-    MEAN = auto()
-    SD = auto()
-    MEDIAN = auto()
-    LOWER_QUARTILE = auto()
-    UPPER_QUARTILE = auto()
-    HIGHEST = auto()
-    CUT = auto()  # `grade` starts at `value`
-    AT_LEAST = auto()  # `people` scored `value` or more
+    MEAN = "mean"
+    SD = "sd"
+    MEDIAN = "median"
+    LOWER_QUARTILE = "lower_quartile"
+    UPPER_QUARTILE = "upper_quartile"
+    HIGHEST = "highest"
+    CUT = "cut"  # `grade` starts at `value`
+    AT_LEAST = "at_least"  # `people` scored `value` or more
+
+
+# The kinds that are quantiles, which the engine needs to know no more about.
+SHARE_BELOW = {FactKind.LOWER_QUARTILE: 0.25, FactKind.MEDIAN: 0.5, FactKind.UPPER_QUARTILE: 0.75}
 
 
 @dataclass(frozen=True)
@@ -105,13 +109,13 @@ class PastExam:
 
 
 class Model(StrEnum):
-    DEFAULT = auto()
-    TEXTBOOK = auto()
+    DEFAULT = "default"
+    TEXTBOOK = "textbook"
 
 
 @dataclass(frozen=True)
 class Evidence:
-    paper: Paper
+    spec: ExamSpec
     poll: Poll = field(default_factory=Poll)
     facts: tuple[Fact, ...] = ()
     expectation: Expectation = Expectation()

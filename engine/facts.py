@@ -1,30 +1,21 @@
 """Refuses announced facts that no class could have. It never sees the poll, so a refusal leaks nothing."""
 
 from collections.abc import Sequence
-from enum import auto
 from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.evidence import Fact, FactKind, Paper
-from engine.refusal import Cause, Refusal
+from engine.errors import N_, UserError
+from engine.evidence import SHARE_BELOW, ExamSpec, Fact, FactKind
 from engine.scales import TOLERANCE, Rule
 
-SHARE_BELOW = {FactKind.LOWER_QUARTILE: 0.25, FactKind.MEDIAN: 0.5, FactKind.UPPER_QUARTILE: 0.75}
 # The sizes that a class of unknown size may have. Seats round most oddly in the small ones.
 ANY_SIZE = np.append(np.arange(5, 200), 1_000_000)
 JUST_UNDER = 1e-6
 
 
-class BadFact(Cause):
-    """Every refusal carries `fact`."""
-
-    IMPOSSIBLE = auto()  # no class could have this value on this paper
-    TOO_MANY_PEOPLE = auto()  # more people than the class has
-    NO_SUCH_CUT = auto()  # the grade is unknown, is the last, or has no seats in a class this small
-    FIXED_CUTS = auto()  # an absolute scale's cuts are set in advance
-    CONTRADICTION = auto()  # with `other`, an earlier fact, perhaps together with those before it
+NO_SUCH_CUT = N_("{fact} names a grade that has no cut on this exam's scale and class size.")
 
 
 class Bound(NamedTuple):
@@ -36,17 +27,19 @@ class Bound(NamedTuple):
     below: float
 
 
-def check_facts(paper: Paper, facts: Sequence[Fact]) -> None:
-    """Raises a `Refusal` for the first fact that can't hold, alone or with those before it."""
+def check_facts(spec: ExamSpec, facts: Sequence[Fact]) -> None:
+    """Raises a `UserError` for the first fact that can't hold, alone or with those before it."""
     for count, fact in enumerate(facts):
-        if cause := _fault(paper, fact):
-            raise Refusal(cause, fact=fact)
+        if message := _fault(spec, fact):
+            raise UserError(message, fact=fact)
         earlier = facts[:count]
-        if not _could_hold(paper, [*earlier, fact]):
+        if not _could_hold(spec, [*earlier, fact]):
             # Name a fact that contradicts this one alone, or else the one that tips the balance.
             groups = [[other] for other in earlier] + [earlier[: end + 1] for end in range(count)]
-            other = next(group[-1] for group in groups if not _could_hold(paper, [*group, fact]))
-            raise Refusal(BadFact.CONTRADICTION, fact=fact, other=other)
+            other = next(group[-1] for group in groups if not _could_hold(spec, [*group, fact]))
+            raise UserError(
+                "{fact} contradicts {other}. Leave out whichever is wrong.", fact=fact, other=other
+            )
 
 
 def rounding(fact: Fact) -> float:
@@ -57,26 +50,26 @@ def rounding(fact: Fact) -> float:
     return 0.5 / 10.0**decimals
 
 
-def _fault(paper: Paper, fact: Fact) -> BadFact | None:
-    scale, people = paper.scale, fact.people or 0
+def _fault(spec: ExamSpec, fact: Fact) -> str | None:
+    scale, people = spec.scale, fact.people or 0
     if fact.kind is FactKind.CUT:
         if scale.is_absolute:
-            return BadFact.FIXED_CUTS
+            return N_("{fact} doesn't apply: this exam's scale has fixed thresholds.")
         if fact.grade not in scale.labels[:-1]:
-            return BadFact.NO_SUCH_CUT
-        if paper.size and not scale.seats(paper.size)[scale.labels.index(fact.grade)]:
-            return BadFact.NO_SUCH_CUT
-    if people > (paper.size or ANY_SIZE[-1]):
-        return BadFact.TOO_MANY_PEOPLE
-    in_range = people >= 0 and 0 <= fact.value <= paper.ceiling
-    return None if in_range and _could_hold(paper, [fact]) else BadFact.IMPOSSIBLE
+            return NO_SUCH_CUT
+        if spec.size and not scale.seats(spec.size)[scale.labels.index(fact.grade)]:
+            return NO_SUCH_CUT
+    if people > (spec.size or ANY_SIZE[-1]):
+        return N_("{fact} counts more people than the class has.")
+    in_range = people >= 0 and 0 <= fact.value <= spec.ceiling
+    return None if in_range and _could_hold(spec, [fact]) else N_("No class could have {fact} on this exam.")
 
 
-def _could_hold(paper: Paper, facts: Sequence[Fact]) -> bool:
-    if any(_out_of_order(paper, *pair) for pair in permutations(facts, 2)):
+def _could_hold(spec: ExamSpec, facts: Sequence[Fact]) -> bool:
+    if any(_out_of_order(spec, *pair) for pair in permutations(facts, 2)):
         return False
-    bounds = [Bound(0, 1, paper.ceiling, 1)]
-    bounds += [_bound(paper, fact) for fact in facts if fact.kind not in (FactKind.MEAN, FactKind.SD)]
+    bounds = [Bound(0, 1, spec.ceiling, 1)]
+    bounds += [_bound(spec, fact) for fact in facts if fact.kind not in (FactKind.MEAN, FactKind.SD)]
     if any(a.low > b.high and a.above + b.below > 1 + TOLERANCE for a, b in permutations(bounds, 2)):
         return False
 
@@ -94,7 +87,7 @@ def _could_hold(paper: Paper, facts: Sequence[Fact]) -> bool:
     gaps, shares = np.append(low - most, least - high).clip(0), np.append(above, below)
     narrowest = np.sqrt(gaps**2 * shares / np.maximum(1 - shares, JUST_UNDER)).max()
     # The widest class is split between 0 and the top. Some teachers divide by N − 1.
-    middle, size = np.clip(top / 2, least, most), paper.size or ANY_SIZE[0]
+    middle, size = np.clip(top / 2, least, most), spec.size or ANY_SIZE[0]
     widest = np.sqrt(max(middle * (top - middle), 0) * size / max(size - 1, 1))
     return all(
         narrowest - JUST_UNDER <= fact.value + rounding(fact)
@@ -104,22 +97,22 @@ def _could_hold(paper: Paper, facts: Sequence[Fact]) -> bool:
     )
 
 
-def _out_of_order(paper: Paper, a: Fact, b: Fact) -> bool:
+def _out_of_order(spec: ExamSpec, a: Fact, b: Fact) -> bool:
     """Whether two facts of one family disagree, whatever the class size."""
     if a.kind is b.kind is FactKind.AT_LEAST:
         return a.value >= b.value and (a.people or 0) > (b.people or 0)
     if (a.kind, a.grade) == (b.kind, b.grade):
         return a.value != b.value
     if a.kind is b.kind is FactKind.CUT:
-        labels = paper.scale.labels
+        labels = spec.scale.labels
         return labels.index(a.grade) < labels.index(b.grade) and a.value <= b.value
     if a.kind in SHARE_BELOW and b.kind in SHARE_BELOW and SHARE_BELOW[a.kind] < SHARE_BELOW[b.kind]:
         return a.value - b.value > rounding(a) + rounding(b) - JUST_UNDER
     return False
 
 
-def _bound(paper: Paper, fact: Fact) -> Bound:
-    size = np.array([paper.size]) if paper.size else ANY_SIZE
+def _bound(spec: ExamSpec, fact: Fact) -> Bound:
+    size = np.array([spec.size]) if spec.size else ANY_SIZE
     low, high = fact.value - rounding(fact), fact.value + rounding(fact)
     if fact.kind is FactKind.HIGHEST:
         above, below = np.ones_like(size), size
@@ -127,11 +120,11 @@ def _bound(paper: Paper, fact: Fact) -> Bound:
         above = np.minimum(fact.people or 0, size)
         below, high = size - above, high - JUST_UNDER
     elif fact.kind is FactKind.CUT:
-        grade = paper.scale.labels.index(fact.grade)
-        seats, quota = paper.scale.seats(size)[:, grade], paper.scale.quotas(size)[:, grade]
+        grade = spec.scale.labels.index(fact.grade)
+        seats, quota = spec.scale.seats(size)[:, grade], spec.scale.quotas(size)[:, grade]
         # A large tie just under the cut may leave seats empty, as far as the scale's rule lets it.
         filled = {Rule.NATIONAL: seats, Rule.SCHOOL: np.minimum(seats, np.floor(2 * quota - size))}
-        above, below = np.maximum(filled.get(paper.scale.rule, 1), 1), size - np.maximum(seats, 1) + 1
+        above, below = np.maximum(filled.get(spec.scale.rule, 1), 1), size - np.maximum(seats, 1) + 1
     else:
         # Software disagrees on where a quartile falls between two scores; this allows every usual way.
         parts = np.array([[1 - SHARE_BELOW[fact.kind]], [SHARE_BELOW[fact.kind]]])

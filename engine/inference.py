@@ -8,7 +8,7 @@ from engine.textbook import Textbook
 
 
 def infer(evidence: Evidence) -> Posterior:
-    paper, poll = evidence.paper, evidence.poll
-    if paper.size and len(poll.scores) >= paper.size and not poll.blur:
-        return Census(paper, poll.scores)
+    spec, poll = evidence.spec, evidence.poll
+    if spec.size and len(poll.scores) >= spec.size and not poll.blur:
+        return Census(spec, poll.scores)
     return Textbook.fit(evidence) if evidence.model is Model.TEXTBOOK else fit(evidence)

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Self
 
 from engine.census import Census
-from engine.evidence import Reading
+from engine.evidence import Observation
 from engine.results import Estimate, Floats, Posterior, Standing
 
 
@@ -23,7 +23,7 @@ class Official:
         """The grade comes from the cuts, which everyone sees, so it tells nothing more."""
         return replace(self.smooth.standing(score), grades=self.exact.grades(score), face_value_top=None)
 
-    def including(self, own: Reading, instead_of: Reading | None = None) -> Self:
+    def including(self, own: Observation, instead_of: Observation | None = None) -> Self:
         return self  # everyone is on the list already
 
     def quantiles(self, levels: Floats) -> Floats:

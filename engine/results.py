@@ -7,7 +7,7 @@ from typing import Protocol, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.evidence import Rank, Reading
+from engine.evidence import Observation, Rank
 from engine.scales import Scale
 
 Floats = NDArray[np.float64]
@@ -106,7 +106,7 @@ class Posterior(Protocol):
 
     def standing(self, score: float) -> Standing: ...
 
-    def including(self, own: Reading, instead_of: Reading | None = None) -> "Posterior":
+    def including(self, own: Observation, instead_of: Observation | None = None) -> "Posterior":
         """This posterior with one exact reading added, in place of its blurred copy if the poll has one."""
 
     def quantiles(self, levels: Floats) -> Floats:

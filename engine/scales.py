@@ -1,7 +1,7 @@
 """Grading scales, with the official rules for rounding seats and settling ties."""
 
 from dataclasses import dataclass
-from enum import StrEnum, auto
+from enum import StrEnum
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,10 +11,10 @@ TOLERANCE = 1e-9
 
 
 class Rule(StrEnum):
-    SCHOOL = auto()  # seats round half up; a tie across a boundary goes by its middle rank
-    NATIONAL = auto()  # seats round up, and every tie goes up
-    CAPPED = auto()  # seats round down, and a tie that would break a cap goes down
-    ABSOLUTE = auto()  # thresholds in points, whatever the others scored
+    SCHOOL = "school"  # seats round half up; a tie across a boundary goes by its middle rank
+    NATIONAL = "national"  # seats round up, and every tie goes up
+    CAPPED = "capped"  # seats round down, and a tie that would break a cap goes down
+    ABSOLUTE = "absolute"  # thresholds in points, whatever the others scored
 
 
 @dataclass(frozen=True)

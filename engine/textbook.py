@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from engine.evidence import Evidence, Expectation, FactKind, Paper, Reading, fact_value
+from engine.evidence import Evidence, ExamSpec, Expectation, FactKind, Observation, fact_value
 from engine.results import (
     CURVE_POINTS,
     Z90,
@@ -68,7 +68,7 @@ class Working:
 class Textbook:
     """The textbook posterior. Of the facts it can use only the mean and the standard deviation."""
 
-    paper: Paper
+    spec: ExamSpec
     prior: Belief
     sd: float
     count: int
@@ -79,14 +79,14 @@ class Textbook:
 
     @classmethod
     def fit(cls, evidence: Evidence) -> Self:
-        prior, sd = prior_and_sd(evidence.expectation, evidence.paper.max_score)
+        prior, sd = prior_and_sd(evidence.expectation, evidence.spec.max_score)
         mean, known_sd = (fact_value(evidence.facts, kind) for kind in (FactKind.MEAN, FactKind.SD))
         scores = evidence.poll.scores
         blur = evidence.poll.blur if scores else 0.0  # one's own score is exact
         facts = (mean is not None) + bool(known_sd)
-        return cls(evidence.paper, prior, known_sd or sd, len(scores), sum(scores), blur, mean, facts)
+        return cls(evidence.spec, prior, known_sd or sd, len(scores), sum(scores), blur, mean, facts)
 
-    def including(self, own: Reading, instead_of: Reading | None = None) -> Self:
+    def including(self, own: Observation, instead_of: Observation | None = None) -> Self:
         if instead_of is None:
             return replace(self, count=self.count + 1, total=self.total + own.score)
         return replace(self, total=self.total + own.score - instead_of.score)
@@ -119,7 +119,7 @@ class Textbook:
 
     @cached_property
     def estimate(self) -> Estimate:
-        scale, size = self.paper.scale, self.paper.size
+        scale, size = self.spec.scale, self.spec.size
         if scale.is_absolute:
             cuts = absolute_cuts(scale)
         else:
@@ -135,47 +135,47 @@ class Textbook:
         return Estimate(Method.TEXTBOOK, self.count, sample_mean, mean, self.sd, cuts, self._curve(), stages)
 
     def standing(self, score: float) -> Standing:
-        size = self.paper.size and max(self.paper.size, self.count)
+        size = self.spec.size and max(self.spec.size, self.count)
         top = ndtr((self._means() - score) / self.sd)
         rank = Range(*np.clip(top * size + 0.5, 1, size).tolist()) if size else None
         return Standing(score, Range(*(100 * top).tolist()), rank, self._grades(score))
 
     def quantiles(self, levels: Floats) -> Floats:
         means = self.belief.mean + self.belief.sd * SPREAD_OF_MEANS
-        return np.asarray(np.clip(means[:, None] + self.sd * ndtri(levels), 0, self.paper.ceiling))
+        return np.asarray(np.clip(means[:, None] + self.sd * ndtri(levels), 0, self.spec.ceiling))
 
     def _means(self) -> Floats:
         """μ's estimate, low and high."""
         return np.array([0.0, -Z90, Z90], dtype=np.float64) * self.belief.sd + self.belief.mean
 
     def _score_range(self, score: float) -> Range:
-        return Range(*np.clip(score - self.belief.mean + self._means(), 0, self.paper.ceiling).tolist())
+        return Range(*np.clip(score - self.belief.mean + self._means(), 0, self.spec.ceiling).tolist())
 
     def _cuts(self) -> Floats:
-        return np.asarray(self.belief.mean - self.sd * ndtri(np.array(self.paper.scale.bounds) / 100))
+        return np.asarray(self.belief.mean - self.sd * ndtri(np.array(self.spec.scale.bounds) / 100))
 
     def _has_seats(self, size: int | None) -> list[bool]:
         """For every grade, the last included, whether a class of this size has a seat in it."""
-        scale = self.paper.scale
+        scale = self.spec.scale
         if size is None:
             return [True] * len(scale.labels)
         size = max(size, self.count)
         return [bool(seats) for seats in np.diff(scale.seats(size), prepend=0, append=size)]
 
     def _grades(self, score: float) -> dict[str, float]:
-        scale = self.paper.scale
+        scale = self.spec.scale
         if scale.is_absolute:
             return certain_grade(scale, int(scale.grade_of_score(score)))
         # No cut lies above the ceiling, so full marks reach them all.
-        reach = np.inf if score >= self.paper.ceiling else score
+        reach = np.inf if score >= self.spec.ceiling else score
         or_better = np.append(ndtr((reach - self._cuts()) / self.belief.sd), 1.0)
-        seated = np.array(self._has_seats(self.paper.size))
+        seated = np.array(self._has_seats(self.spec.size))
         or_better[np.flatnonzero(seated)[-1] :] = 1
         chances = np.diff(np.maximum.accumulate(or_better * seated), prepend=0)
         return dict(zip(scale.labels, chances.tolist(), strict=True))
 
     def _curve(self) -> Curve:
-        scores = np.linspace(0, self.paper.ceiling, CURVE_POINTS)
+        scores = np.linspace(0, self.spec.ceiling, CURVE_POINTS)
         middle, lowest, highest = normal_density(scores, self._means()[:, None], self.sd)
         nearest = normal_density(scores, np.clip(scores, *self._means()[1:]), self.sd)
         return Curve(scores, middle, np.minimum(lowest, highest), nearest)

@@ -1,47 +1,10 @@
-"""A server's courses, and the marks that members give for parts with no poll. Both are in the catalogue.
+"""A server's courses, and the marks that members give for parts with no poll. Both are in the catalogue."""
 
-As in `records`, the field names are the file format.
-"""
-
-from dataclasses import dataclass
-from datetime import date
 from functools import cached_property
 
-from engine.evidence import Paper
+from storage.records import Course, CoursePart, Mark
 from storage.sealed import SealedTable
 from storage.server import Server
-
-NO_EXAM = ""  # in place of an exam's id: the organiser says that the part has none
-
-
-@dataclass(frozen=True)
-class CoursePart:
-    name: str
-    weight: float
-    max_score: float | None = None  # as stated; a linked exam's own maximum wins
-    exam: str | None = None  # with None, an exam is looked for by name
-    number: int = 0  # stays the same through edits, and members' marks hang on it
-
-
-@dataclass(frozen=True)
-class Course:
-    id: str
-    name: str
-    active: date  # the day of its last activity
-    parts: tuple[CoursePart, ...]
-    credits: float = 1.0
-    scale: str | None = None  # with None, the scale and size are those of its exams
-    size: int | None = None
-    # Its first exam's, when it was last set up. They stand in once its exams are deleted.
-    exam_scale: str = "9-grade"
-    exam_paper: Paper = Paper()
-
-
-@dataclass(frozen=True)
-class Mark:
-    points: float
-    out_of: float | None = None  # None for a bare number, which follows a corrected maximum
-
 
 _LOST = Mark(0)
 

@@ -2,42 +2,31 @@
 
 import shutil
 import sqlite3
-from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from enum import auto
 from pathlib import Path
 
+from cachetools import LRUCache
 from sqlite_utils import Database, Migrations
 
-from engine.refusal import Cause, Refusal
+from engine.errors import UserError
+from storage.errors import DamagedFile, DiskError, NewerVersion, StorageError
 
 MOST_OPEN = 256  # more than one server's exams, all of which /me reads. Each takes three file descriptors
 SCRUB = "PRAGMA wal_checkpoint(TRUNCATE)"
 
 
-class StoreFault(Cause):
-    DISK = auto()
-    DAMAGED = auto()
-    DAMAGED_ROWS = auto()
-    STRAY = auto()
-    REMOVED = auto()
-    NEWER_VERSION = auto()
-    WRONG_SECRET = auto()
-    IN_USE = auto()
-
-
 @contextmanager
-def faults_refused(path: Path) -> Iterator[None]:
+def storage_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise Refusal(StoreFault.DISK, path=path) from error
+        raise DiskError(path) from error
     except sqlite3.DatabaseError as error:
         # A garbled schema is an operational error too, but one with no code of its own.
         coded = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) != sqlite3.SQLITE_ERROR
         is_disk = isinstance(error, sqlite3.OperationalError) and coded
-        raise Refusal(StoreFault.DISK if is_disk else StoreFault.DAMAGED, path=path) from error
+        raise (DiskError if is_disk else DamagedFile)(path) from error
 
 
 def _connect(path: Path) -> sqlite3.Connection:
@@ -51,9 +40,9 @@ def _migrated(path: Path, migrations: Migrations, *, is_new: bool = False) -> Da
         db.executescript("PRAGMA synchronous=FULL; PRAGMA secure_delete=ON; PRAGMA cache_size=-256")
         applied, pending = migrations.applied(db), migrations.pending(db)
         if not applied and not is_new:
-            raise Refusal(StoreFault.DAMAGED, path=path)
+            raise DamagedFile(path)
         if {migration.name for migration in applied} - _names(migrations):
-            raise Refusal(StoreFault.NEWER_VERSION, path=path)
+            raise NewerVersion(path)
         if pending:
             with db.atomic():
                 migrations.apply(db)
@@ -67,33 +56,35 @@ def _names(migrations: Migrations) -> set[str]:
     return {migration.name for migration in migrations._migrations}  # sqlite-utils has no public list
 
 
-class Connections:
+class Connections(LRUCache[Path, Database]):
     """The open databases. The least recently used is closed to make room."""
 
     def __init__(self) -> None:
-        self._open: OrderedDict[Path, Database] = OrderedDict()
+        super().__init__(MOST_OPEN)
         self.unscrubbed: set[Path] = set()
 
-    def get(self, path: Path, migrations: Migrations) -> Database:
-        if path not in self._open:
+    def open(self, path: Path, migrations: Migrations) -> Database:
+        if path not in self:
             if not path.exists():
-                raise Refusal(StoreFault.DAMAGED, path=path)
-            db = self._open[path] = _migrated(path, migrations)
-            db.execute("PRAGMA journal_mode=WAL")
-            if len(self._open) > MOST_OPEN:
-                self._open.popitem(last=False)[1].close()
-        self._open.move_to_end(path)
-        return self._open[path]
+                raise DamagedFile(path)
+            self[path] = _migrated(path, migrations)
+            self[path].execute("PRAGMA journal_mode=WAL")
+        return self[path]
+
+    def popitem(self) -> tuple[Path, Database]:
+        path, db = super().popitem()
+        db.close()
+        return path, db
 
     def close(self, only: Path | None = None) -> None:
         """Closes one file, those in one folder, or all."""
-        for path in [path for path in self._open if only in (None, path, path.parent)]:
-            self._open.pop(path).close()
+        for path in [path for path in self if only in (None, path, path.parent)]:
+            self.pop(path).close()
 
     def scrub_again(self) -> None:
-        for path in self.unscrubbed & self._open.keys():  # closing a file has emptied its log
+        for path in self.unscrubbed & self.keys():  # closing a file has emptied its log
             with suppress(sqlite3.Error):
-                self._open[path].execute(SCRUB)
+                self[path].execute(SCRUB)
                 self.unscrubbed.discard(path)
 
 
@@ -107,7 +98,7 @@ class File:
         """Built under another name and moved into place, so that a crash leaves no half-made file."""
         draft = self.path.with_suffix(".draft")
         self.delete()
-        with faults_refused(self.path):
+        with storage_errors(self.path):
             self.path.parent.mkdir(mode=0o700, exist_ok=True)
             draft.unlink(missing_ok=True)
             draft.touch(mode=0o600)
@@ -116,8 +107,8 @@ class File:
 
     @contextmanager
     def opened(self) -> Iterator[Database]:
-        with faults_refused(self.path):
-            yield self._connections.get(self.path, self._migrations)
+        with storage_errors(self.path):
+            yield self._connections.open(self.path, self._migrations)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -136,22 +127,22 @@ class File:
         """
         try:
             self.execute(SCRUB)
-        except Refusal:
+        except UserError:
             self._connections.unscrubbed.add(self.path)
 
     def check(self) -> None:
         if self.execute("PRAGMA quick_check")[0][0] != "ok":
-            raise Refusal(StoreFault.DAMAGED, path=self.path)
+            raise DamagedFile(self.path)
 
     def replace_with(self, other: "File") -> None:
         """Moves the other file here."""
-        with faults_refused(self.path):
+        with storage_errors(self.path):
             other._connections.close(other.path)
             self._close_and_unlink("-wal", "-shm")
             other.path.replace(self.path)
 
     def delete(self) -> None:
-        with faults_refused(self.path):
+        with storage_errors(self.path):
             self._close_and_unlink("-wal", "-shm", "")
 
     def _close_and_unlink(self, *suffixes: str) -> None:
@@ -163,16 +154,16 @@ class File:
 def copy_database(source: Path, target: Path) -> bool:
     """A consistent copy, even while another process writes. False if the source has just been deleted."""
     try:
-        with faults_refused(target):
+        with storage_errors(target):
             target.touch(mode=0o600)
             with closing(_connect(source)) as original, closing(_connect(target)) as copy:
                 original.backup(copy)
-    except Refusal as refusal:
+    except StorageError as error:
         if not source.exists():
             target.unlink()
             return False
-        if refusal.cause is StoreFault.DISK:
+        if isinstance(error, DiskError):
             raise
-        with faults_refused(target):
+        with storage_errors(target):
             shutil.copyfile(source, target)
     return True

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from storage.database import Connections, File
 from storage.migrations import EXAM
-from storage.records import Exam, OfficialList, Row, ShownCuts, Snapshot
+from storage.records import Exam, MemberRow, OfficialList, ShownCuts, Snapshot
 from storage.sealed import SealedTable
 from storage.vault import Vault
 
@@ -14,7 +14,7 @@ class ExamFile(File):
         super().__init__(path, EXAM, connections)
         self._vault = vault
         self.exam = SealedTable(self, "exam", Exam, vault)  # the settings that its rows agree with
-        self.members = SealedTable(self, "members", Row, vault)
+        self.members = SealedTable(self, "members", MemberRow, vault)
         self.snapshot = SealedTable(self, "snapshot", Snapshot, vault)
         self.trend = SealedTable(self, "trend", tuple[ShownCuts, ...], vault)
         self.official_list = SealedTable(self, "official_list", OfficialList, vault)

@@ -1,12 +1,12 @@
-"""What is stored. Each record is kept as encrypted JSON, so these field names are the file format.
+"""What is stored. Each record is encrypted JSON, and `KEYS` is its format.
 
-A new field needs a default; any other change needs a migration.
+A new field needs a default and a key. A renamed field keeps its key. Anything else needs a migration.
 """
 
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
-from engine.evidence import Expectation, Fact, Model, Paper, PastExam, Poll, Rank, Reading
+from engine.evidence import ExamSpec, Expectation, Fact, Model, Observation, PastExam, Poll, Rank
 from engine.results import Cut
 
 
@@ -35,7 +35,7 @@ class Exam:
     name: str | None  # None for an exam that a submission opened
     created: datetime
     active: date  # the day of its last activity
-    paper: Paper = Paper()
+    spec: ExamSpec = ExamSpec()
     scale: str = "9-grade"  # as typed, since some scales follow the maximum
     facts: tuple[Fact, ...] = ()
     expectation: Expectation = Expectation()
@@ -53,7 +53,7 @@ class Exam:
 
 
 @dataclass(frozen=True)
-class Entry:
+class Submission:
     score: float
     rank: Rank | None = None
     is_share: bool = False  # typed as 41/50 or 82%, so it follows a corrected maximum
@@ -62,23 +62,23 @@ class Entry:
     on_hold: bool = False  # the maximum was lowered after it was given
 
     @property
-    def reading(self) -> Reading:
-        return Reading(self.score, self.rank.top if self.rank and not self.rank_withheld else None)
+    def reading(self) -> Observation:
+        return Observation(self.score, self.rank.top if self.rank and not self.rank_withheld else None)
 
 
 @dataclass(frozen=True)
-class Row:
+class MemberRow:
     """One member in one exam. After a withdrawal only the last three fields remain."""
 
-    entry: Entry | None = None
-    taken: Entry | None = None  # the entry as the snapshot took it
-    blurred: Reading | None = None  # and its value there
+    entry: Submission | None = None
+    taken: Submission | None = None  # the entry as the snapshot took it
+    blurred: Observation | None = None  # and its value there
     snapshots: int = 0  # how many it has counted towards
     lingers: bool = False  # a withdrawn value of this member's is still in the snapshot
     lookups: int = 0  # scores given while there was an official list
 
     @property
-    def live(self) -> Entry | None:
+    def live(self) -> Submission | None:
         """The entry, unless it is on hold."""
         return self.entry if self.entry and not self.entry.on_hold else None
 
@@ -101,3 +101,54 @@ class OfficialList:
     blurred: Poll
     mean: float
     sd: float
+
+
+NO_EXAM = ""  # in place of an exam's id: the organiser says that the part has none
+
+
+@dataclass(frozen=True)
+class CoursePart:
+    name: str
+    weight: float
+    max_score: float | None = None  # as stated; a linked exam's own maximum wins
+    exam: str | None = None  # with None, an exam is looked for by name
+    number: int = 0  # stays the same through edits, and members' marks hang on it
+
+
+@dataclass(frozen=True)
+class Course:
+    id: str
+    name: str
+    active: date  # the day of its last activity
+    parts: tuple[CoursePart, ...]
+    credits: float = 1.0
+    scale: str | None = None  # with None, the scale and size are those of its exams
+    size: int | None = None
+    # Its first exam's, when it was last set up. They stand in once its exams are deleted.
+    exam_scale: str = "9-grade"
+    exam_spec: ExamSpec = ExamSpec()
+
+
+@dataclass(frozen=True)
+class Mark:
+    points: float
+    out_of: float | None = None  # None for a bare number, which follows a corrected maximum
+
+
+# The JSON key of every stored field, the engine's included. A record with any other field can't be stored.
+# Named tuples are stored as lists, in the order of their fields, and enums by their values.
+KEYS = {"spec": "paper", "exam_spec": "exam_paper"} | {
+    key: key
+    for keys in (
+        "exams_made application strays past_exams habits_fit",  # Profile
+        "id number name created active scale facts expectation fair_sample model role channel",  # Exam
+        "closed has_official_list board agreed_maxima revision changing message language shows",
+        "max_score step size extra_credit rule labels bounds",  # ExamSpec
+        "kind value grade people mean mean_sd sd",  # Fact, Expectation
+        "score rank is_share size_assumed rank_withheld on_hold place ties",  # Submission
+        "entry taken blurred snapshots lingers lookups",  # MemberRow
+        "poll scores slips blur top rank_sd count cuts estimate low high",  # Snapshot, ShownCuts
+        "parts credits exam_scale weight exam points out_of",  # Course, Mark
+    )
+    for key in keys.split()
+}

@@ -9,17 +9,18 @@ from enum import Enum, auto
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from engine.refusal import Refusal
-from storage.courses import Course, Courses
-from storage.database import faults_refused
+from engine.errors import UserError
+from storage.courses import Courses
+from storage.database import storage_errors
+from storage.errors import StorageError
 from storage.exam_file import ExamFile
-from storage.records import Exam
+from storage.records import Course, Exam
 from storage.server import AT_ONCE, Server
 from storage.store import Store
 from storage.upkeep import fault_in, opened
 
 
-class Outcome(Enum):
+class RestoreOutcome(Enum):
     RESTORED = auto()
     LISTED_AGAIN = auto()  # its file was there, and only the catalogue had lost it
     KEPT = auto()
@@ -27,13 +28,13 @@ class Outcome(Enum):
     UNREADABLE = auto()  # in the backup
 
 
-Restored = tuple[Exam | Course, Outcome]
+Restored = tuple[Exam | Course, RestoreOutcome]
 
 
 @contextmanager
 def working_copy(store: Store, folder: Path) -> Iterator[Server]:
     """A server of the backup. Opening an SQLite file writes beside it, so a copy is opened instead."""
-    with faults_refused(store.folder), TemporaryDirectory(dir=store.folder) as scratch:
+    with storage_errors(store.folder), TemporaryDirectory(dir=store.folder) as scratch:
         copy = Path(scratch, folder.name)
         copy.mkdir()
         for path in folder.glob("*.db*"):
@@ -43,9 +44,8 @@ def working_copy(store: Store, folder: Path) -> Iterator[Server]:
             with opened(copy, store.vault) as server:
                 server.catalogue.check()
                 yield server
-        except Refusal as refusal:
-            if isinstance(named := refusal.details.get("path"), Path) and named.is_relative_to(copy):
-                refusal.details["path"] = folder / named.relative_to(copy)
+        except StorageError as error:
+            error.moved(copy, folder)
             raise
 
 
@@ -57,15 +57,15 @@ def restore_server(store: Store, backup: Server, today: date, *, overwrite: bool
     for exam_id in live.stray_ids():
         if live.profile.strays.get(exam_id) != AT_ONCE and (own := live.own_copy(exam_id)):
             live.save(replace(own, active=today))
-            yield own, Outcome.LISTED_AGAIN
+            yield own, RestoreOutcome.LISTED_AGAIN
     courses, saved = Courses(live), Courses(backup)
     present = {course.id for course in courses.all}
     for course in saved.all:
         if course.id in present and not overwrite:
-            yield course, Outcome.KEPT
+            yield course, RestoreOutcome.KEPT
         else:
             courses.copy_from(saved, replace(course, active=today))
-            yield course, Outcome.RESTORED
+            yield course, RestoreOutcome.RESTORED
     live.save_profile(
         replace(
             live.profile,
@@ -83,12 +83,16 @@ def restore_exam(live: Server, backup: Server, exam: Exam, today: date, *, overw
         live.save(listed or replace(live.latest(exam), active=today))
         return (
             exam,
-            Outcome.KEPT_DAMAGED if not is_sound else Outcome.KEPT if listed else Outcome.LISTED_AGAIN,
+            RestoreOutcome.KEPT_DAMAGED
+            if not is_sound
+            else RestoreOutcome.KEPT
+            if listed
+            else RestoreOutcome.LISTED_AGAIN,
         )
     try:
         saved.check()
-    except Refusal:
-        return exam, Outcome.UNREADABLE
+    except UserError:
+        return exam, RestoreOutcome.UNREADABLE
     # As in `Server.change`, the file's arrival decides it.
     exam = replace(exam, revision=max(exam.revision, listed.revision if listed else 0) + 1, changing=False)
     saved.exam.put(exam)
@@ -96,12 +100,12 @@ def restore_exam(live: Server, backup: Server, exam: Exam, today: date, *, overw
         live.save(replace(listed, changing=True))
     file.replace_with(saved)
     live.save(exam)
-    return exam, Outcome.RESTORED
+    return exam, RestoreOutcome.RESTORED
 
 
 def _holds_more(file: ExamFile, saved: ExamFile) -> bool:
     rows, earlier = {}, {}
-    with suppress(Refusal):
+    with suppress(UserError):
         rows = file.members.all()
         earlier = saved.members.all()
     return not rows.items() <= earlier.items()

@@ -4,19 +4,21 @@ from functools import cache
 from typing import Any, Generic, TypeVar
 
 from cryptography.exceptions import InvalidTag
-from pydantic import TypeAdapter
+from pydantic import ConfigDict, TypeAdapter
 
-from engine.refusal import Refusal
-from storage.database import File, StoreFault
+from storage.database import File
+from storage.errors import DamagedRows
+from storage.records import KEYS
 from storage.vault import Vault
 
 T = TypeVar("T")
+_FORMAT = ConfigDict(alias_generator=KEYS.__getitem__, serialize_by_alias=True)
 ONLY = b""  # the key in a table that holds one record
 
 
 @cache
 def _adapter(kind: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
+    return TypeAdapter(kind | None, config=_FORMAT)  # pydantic takes no configuration for a bare dataclass
 
 
 class SealedTable(Generic[T]):
@@ -37,7 +39,7 @@ class SealedTable(Generic[T]):
         if self._last is None or self._last[0] != found[0][0]:
             if (record := self._unseal(key, found[0][0])) is None:
                 if if_damaged is None:
-                    raise Refusal(StoreFault.DAMAGED_ROWS, path=self._file.path, rows=self.name)
+                    raise DamagedRows(self._file.path, rows=self.name)
                 return if_damaged
             self._last = found[0][0], record
         return self._last[1]

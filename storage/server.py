@@ -12,10 +12,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
+from engine.errors import UserError
 from engine.evidence import PastExam
-from engine.refusal import Refusal
 from storage.cache import Cache
-from storage.database import Connections, File, StoreFault
+from storage.database import Connections, File
+from storage.errors import DamagedFile, WrongSecret
 from storage.exam_file import ExamFile
 from storage.migrations import CATALOGUE
 from storage.records import Exam, Profile
@@ -43,7 +44,7 @@ class Server:
         self._files: dict[str, ExamFile] = {}
         if not self.catalogue.path.exists():
             if any(folder.glob("exam-*.db")):
-                raise Refusal(StoreFault.DAMAGED, path=self.catalogue.path)
+                raise DamagedFile(self.catalogue.path)
             self.catalogue.create()
         self._check_secret()
 
@@ -68,7 +69,7 @@ class Server:
 
     def own_copy(self, exam_id: str) -> Exam | None:
         """The exam as its own file describes it, if that can be read."""
-        with suppress(Refusal):
+        with suppress(UserError):
             return self.file(exam_id).exam.get()
         return None
 
@@ -108,7 +109,7 @@ class Server:
         with file.transaction():
             follow(file)
             file.exam.put(new)
-        with suppress(Refusal):
+        with suppress(UserError):
             self.save(new)
         self.exams[new.id] = new
         return new
@@ -119,7 +120,7 @@ class Server:
         strays = self.profile.strays | {exam.id: AT_ONCE}
         self._commit(replace(self.profile, strays=strays, past_exams=kept), struck=exam)
         self.cache.forget(self.id)  # the other exams' fits have learnt from it
-        with suppress(Refusal):  # the next sweep tries again
+        with suppress(UserError):  # the next sweep tries again
             self._delete_file(exam.id)
         self.catalogue.scrub()
 
@@ -154,7 +155,7 @@ class Server:
         if not stored:
             self.catalogue.execute("INSERT INTO secret_check VALUES (?)", digest)
         elif stored[0][0] != digest and not any(table.all() for table in self.tables):
-            raise Refusal(StoreFault.WRONG_SECRET, path=self.folder)
+            raise WrongSecret(self.folder)
 
 
 def _by_id(exams: Sequence[Exam]) -> dict[str, Exam]:

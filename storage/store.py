@@ -1,18 +1,19 @@
 """The data folder, or one shard's part of it."""
 
 import shutil
-from collections import OrderedDict
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from cachetools import LRUCache
 from filelock import FileLock, Timeout
 
-from engine.refusal import Refusal
+from engine.errors import UserError
 from storage.cache import Cache
-from storage.database import Connections, StoreFault, faults_refused
+from storage.database import Connections, storage_errors
+from storage.errors import DamagedFile, DiskError
 from storage.server import Server, catalogue_of
 from storage.vault import Vault
 
@@ -48,11 +49,11 @@ class Store:
     def __init__(self, folder: Path, vault: Vault, shard: Shard = ONLY_SHARD) -> None:
         self.folder, self.vault, self.shard = folder, vault, shard
         self._connections, self._cache = Connections(), Cache()
-        self._servers: OrderedDict[int, Server] = OrderedDict()
+        self._servers: LRUCache[int, Server] = LRUCache(MOST_REMEMBERED)
         self._held = ExitStack()
 
     def __enter__(self) -> Self:
-        with faults_refused(self.folder), ExitStack() as held:
+        with storage_errors(self.folder), ExitStack() as held:
             if not (self.folder / "locks").exists():  # no bot has run here, so any data is a copy
                 for folder in server_folders(self.folder):
                     (folder / FROM_A_BACKUP).touch(mode=0o600)
@@ -79,11 +80,8 @@ class Store:
         if server_id not in self._servers:
             folder = self._folder(server_id)
             if self.removed_at(server_id):
-                raise Refusal(StoreFault.REMOVED, path=folder)
+                raise UserError("The bot has been removed from this server. Invite it again to carry on.")
             self._servers[server_id] = Server(folder, self._connections, self.vault, self._cache)
-            if len(self._servers) > MOST_REMEMBERED:
-                self._servers.popitem(last=False)
-        self._servers.move_to_end(server_id)
         return self._servers[server_id]
 
     def server_to_restore(self, server_id: int) -> Server:
@@ -91,9 +89,7 @@ class Store:
         self.mark_present(server_id)
         try:
             self.server(server_id).catalogue.check()
-        except Refusal as refusal:
-            if refusal.cause is not StoreFault.DAMAGED:
-                raise
+        except DamagedFile:
             self._forget(server_id)
             catalogue_of(self._folder(server_id), self._connections).create()
         return self.server(server_id)
@@ -106,13 +102,13 @@ class Store:
         """Puts the server out of reach, also of the requests that are still under way."""
         folder = self._folder(server_id)
         self._forget(server_id)
-        with faults_refused(folder):
+        with storage_errors(folder):
             folder.mkdir(mode=0o700, exist_ok=True)
             (folder / now.astimezone(UTC).strftime(REMOVED)).touch(mode=0o600)
 
     def mark_present(self, server_id: int) -> bool:
         """Returns whether it had been removed."""
-        with faults_refused(self._folder(server_id)):
+        with storage_errors(self._folder(server_id)):
             for mark in (marks := self._removal_marks(server_id)):
                 mark.unlink()
         return bool(marks)
@@ -122,13 +118,13 @@ class Store:
         """Whether the server is a backup's, and new to the bot. Once the block is done, it no longer is."""
         mark = self._folder(server_id) / FROM_A_BACKUP
         yield mark.exists()
-        with faults_refused(mark):
+        with storage_errors(mark):
             mark.unlink(missing_ok=True)
 
     def delete_server(self, server_id: int) -> None:
         folder = self._folder(server_id)
         self._forget(server_id)
-        with faults_refused(folder):
+        with storage_errors(folder):
             for path in folder.glob("*.db*"):  # before the mark, so that a crash leaves the rest still due
                 path.unlink()
             shutil.rmtree(folder)
@@ -158,13 +154,11 @@ class Store:
                     with FileLock(other, timeout=1, mode=0o600):
                         pass
         except Timeout as error:
-            raise Refusal(StoreFault.IN_USE, path=self.folder) from error
+            raise UserError("Another gradecut is using {path}. Stop it first.", path=self.folder) from error
 
     def _refuse_foreign_data(self) -> None:
         for server_id in self.server_ids():
-            try:
-                self.server(server_id)
-            except Refusal as refusal:
-                # One damaged server must not keep the others from being served.
-                if refusal.cause in (StoreFault.WRONG_SECRET, StoreFault.NEWER_VERSION):
-                    raise
+            # One damaged or removed server must not keep the others from being served.
+            if not self.removed_at(server_id):
+                with suppress(DiskError, DamagedFile):
+                    self.server(server_id)

@@ -5,10 +5,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from engine.refusal import Refusal
+from engine.errors import UserError
 from storage.cache import Cache
 from storage.courses import Courses
-from storage.database import Connections, File, StoreFault, copy_database, faults_refused
+from storage.database import Connections, File, copy_database, storage_errors
+from storage.errors import DamagedRows, StrayFile
 from storage.sealed import SealedTable
 from storage.server import AT_ONCE, Server
 from storage.store import server_folders
@@ -22,30 +23,30 @@ def opened(folder: Path, vault: Vault) -> Iterator[Server]:
         yield Server(folder, connections, vault, Cache())
 
 
-def faults(data: Path, vault: Vault) -> Iterator[Refusal]:
+def faults(data: Path, vault: Vault) -> Iterator[UserError]:
     """Decrypts every row, and names whatever can't be served."""
     for folder in server_folders(data):
         try:
             with opened(folder, vault) as server:
                 yield from _server_faults(server)
-        except Refusal as refusal:
-            yield refusal
+        except UserError as error:
+            yield error
 
 
-def fault_in(file: File, tables: Sequence[SealedTable[Any]]) -> Refusal | None:
+def fault_in(file: File, tables: Sequence[SealedTable[Any]]) -> UserError | None:
     try:
         file.check()
         damaged = {table.name: len(keys) for table in tables if (keys := table.damaged())}
-    except Refusal as refusal:
-        return refusal
+    except UserError as error:
+        return error
     rows = ", ".join(f"{table}: {count}" for table, count in damaged.items())
-    return Refusal(StoreFault.DAMAGED_ROWS, path=file.path, rows=rows) if damaged else None
+    return DamagedRows(file.path, rows=rows) if damaged else None
 
 
-def _server_faults(server: Server) -> Iterator[Refusal]:
+def _server_faults(server: Server) -> Iterator[UserError]:
     if fault := fault_in(server.catalogue, [*server.tables, *Courses(server).tables]):
         yield fault
-        if fault.cause is not StoreFault.DAMAGED_ROWS:
+        if not isinstance(fault, DamagedRows):
             return
     for exam in server.exams.values():
         if fault := fault_in(server.file(exam), server.file(exam).tables):
@@ -53,7 +54,7 @@ def _server_faults(server: Server) -> Iterator[Refusal]:
             yield fault
     for exam_id in server.stray_ids():
         if server.profile.strays.get(exam_id) != AT_ONCE:  # otherwise it is being made or deleted
-            yield Refusal(StoreFault.STRAY, path=server.file(exam_id).path)
+            yield StrayFile(server.file(exam_id).path)
 
 
 def copy_data(data: Path, target: Path) -> int:
@@ -61,7 +62,7 @@ def copy_data(data: Path, target: Path) -> int:
     count = 0
     for folder in server_folders(data):
         copy = target / folder.relative_to(data)
-        with faults_refused(target):
+        with storage_errors(target):
             for level in (target, copy.parent, copy):
                 level.mkdir(mode=0o700, parents=True, exist_ok=True)
         # An exam's file is made before the catalogue lists it, so the catalogue is copied first.

@@ -1,24 +1,31 @@
 """Compares the Korean catalogues with the code. `python -m tests.catalogues` prints the entries to add."""
 
+import ast
 import sys
-from pathlib import Path
 
 from babel.messages import Catalog
-from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import write_po
 from discord import app_commands
 
-import bot.chat.commands
-from bot.chat.registry import TOP_LEVEL
-from bot.present.words import catalogue
+import bot.client  # noqa: F401  (registers the commands)
+from bot.core.chat.commands import TOP_LEVEL
+from bot.core.words import FEATURES, catalogue
 
 
 def texts_in_code():
-    """Each text or (singular, plural) pair, with the file that it is first in."""
-    found = extract_from_dir(Path(bot.__file__).parent, keywords={"_": None, "N_": None, "plural": (1, 2)})
+    """Each text or (singular, plural) pair, with the files that it is in."""
+    keywords = {"_": (1,), "N_": (1,), "plural": (1, 2), "UserError": (1,), "Question": (2,)}
     texts = {}
-    for file, _line, text, *_rest in found:
-        texts.setdefault(text, file)
+    for package in ("bot", "engine", "storage"):
+        for path in sorted((FEATURES.parent / package).rglob("*.py")):
+            for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+                if isinstance(node, ast.Call) and (
+                    places := keywords.get(ast.unparse(node.func).split(".")[-1])
+                ):
+                    found = [node.args[place - 1] for place in places if place <= len(node.args)]
+                    if found and all(isinstance(one, ast.Constant) for one in found):
+                        text = tuple(one.value for one in found) if len(found) > 1 else found[0].value
+                        texts.setdefault(text, []).append(path.relative_to(FEATURES.parent).as_posix())
     return texts
 
 
@@ -40,9 +47,9 @@ def keys_in_use():
 
 def missing():
     entries, korean = Catalog("ko"), catalogue("ko")
-    for text, file in texts_in_code().items():
+    for text, files in texts_in_code().items():
         if (text if isinstance(text, str) else text[0]) not in korean:
-            entries.add(text, locations=[(file, None)])
+            entries.add(text, locations=[(file, None) for file in files])
     for name in names_of_commands():
         if f"name|{name}" not in korean:
             entries.add(name, context="name")

@@ -1,3 +1,4 @@
+import logging
 import os
 
 import pytest
@@ -5,6 +6,7 @@ from hypothesis import settings
 
 from storage.store import Store
 from storage.vault import Vault
+from tests.classroom import classroom
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -31,4 +33,24 @@ def vault():
 @pytest.fixture
 def store(tmp_path, vault):
     with Store(tmp_path / "data", vault) as opened:
+        yield opened
+
+
+@pytest.fixture(autouse=True)
+def no_unexpected_failures(caplog):
+    """The bot answers even when a handler crashes, so a crash would otherwise pass unnoticed."""
+    yield
+    errors = [record.getMessage() for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
+    assert not [error for error in errors if 'File "' in error]
+
+
+@pytest.fixture
+async def room(tmp_path, vault):
+    async with classroom(tmp_path / "data", vault) as opened:
+        yield opened
+
+
+@pytest.fixture
+async def korean_room(tmp_path, vault):
+    async with classroom(tmp_path / "data", vault, "ko") as opened:
         yield opened

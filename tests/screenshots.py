@@ -5,8 +5,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from storage.vault import Vault
-from tests.chat.camera import photograph
-from tests.chat.classroom import classroom
+from tests.camera import photograph
+from tests.classroom import classroom
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 SCORES = [64, 91, 55, 73, 68, 77, 49, 88, 60, 71, 95, 100, 66, 58, 79, 84, 72, 63, 45, 81, 70, 76, 52, 87, 38]

@@ -12,8 +12,7 @@ from engine.cohort.arrays import Array, deviate, hat_weights, row_sums
 from engine.cohort.grid import Grid
 from engine.cohort.habits import ROUGHNESS
 from engine.cohort.sampler import Candidates
-from engine.evidence import Evidence, Fact, FactKind, Paper, Poll, fact_value
-from engine.facts import SHARE_BELOW
+from engine.evidence import SHARE_BELOW, Evidence, ExamSpec, Fact, FactKind, Poll, fact_value
 
 FALSE_SLIPS = 0.06  # the share of slips assumed to be wrong
 MOST_SLIPS = 24  # more are pooled into this many
@@ -28,27 +27,27 @@ class Pins(NamedTuple):
     rank_sds: Array
 
 
-def share_below(fact: Fact, paper: Paper, size: Array | float) -> Array | float:
+def share_below(fact: Fact, spec: ExamSpec, size: Array | float) -> Array | float:
     """The share of the class that a fact puts below its score, counting half of whoever has that score."""
     if fact.kind is FactKind.HIGHEST:
         return 1 - 0.5 / size
     if fact.kind is FactKind.AT_LEAST:
         return 1 - (fact.people or 0) / size
     if fact.kind is FactKind.CUT:
-        seats = paper.scale.seats(size)[..., paper.scale.labels.index(fact.grade)]
+        seats = spec.scale.seats(size)[..., spec.scale.labels.index(fact.grade)]
         return np.asarray(1 - (seats.clip(1) - 0.5) / size)
     return SHARE_BELOW[fact.kind]
 
 
-def slip_pins(poll: Poll, paper: Paper) -> Pins:
+def slip_pins(poll: Poll, spec: ExamSpec) -> Pins:
     scores, tops, rank_sds = np.fromiter(chain.from_iterable(poll.slips), float).reshape(-1, 3).T
     ranks = -ndtri(tops.clip(1e-9, 1 - 1e-9))
     if poll.blur and poll.slips:
         # Each is slid back along the blur's own slope, to where its true score probably lies.
-        centre, spread = np.mean(poll.scores), USUAL_SD * paper.ceiling
-        noise_share = 1 / (1 + (spread / (SLIP_BLUR * paper.max_score)) ** 2)
-        likely = (scores + noise_share * (centre - scores)).clip(0, paper.ceiling)
-        scores, ranks = likely, ranks + USUAL_SLOPE * (likely - scores) / paper.max_score
+        centre, spread = np.mean(poll.scores), USUAL_SD * spec.ceiling
+        noise_share = 1 / (1 + (spread / (SLIP_BLUR * spec.max_score)) ** 2)
+        likely = (scores + noise_share * (centre - scores)).clip(0, spec.ceiling)
+        scores, ranks = likely, ranks + USUAL_SLOPE * (likely - scores) / spec.max_score
     if len(scores) > MOST_SLIPS:
         # Along a rising curve a group's median score goes with its median rank, and false slips drop out.
         ends = np.sin(np.linspace(0, np.pi / 2, MOST_SLIPS + 1)[1:-1]) ** 2  # small groups in the thin tails
@@ -62,7 +61,7 @@ def slip_pins(poll: Poll, paper: Paper) -> Pins:
 
 @dataclass(frozen=True, eq=False)
 class Clues:
-    paper: Paper
+    spec: ExamSpec
     mean: float | None
     sd: float | None
     pinned: tuple[Fact, ...]
@@ -71,10 +70,10 @@ class Clues:
 
     @classmethod
     def of(cls, evidence: Evidence) -> Self:
-        paper, facts, poll = evidence.paper, evidence.facts, evidence.poll
+        spec, facts, poll = evidence.spec, evidence.facts, evidence.poll
         pinned = {fact for fact in facts if fact.kind not in (FactKind.MEAN, FactKind.SD)}
         mean, sd = (fact_value(facts, kind) for kind in (FactKind.MEAN, FactKind.SD))
-        return cls(paper, mean, sd, tuple(sorted(pinned, key=repr)), slip_pins(poll, paper), poll.blur)
+        return cls(spec, mean, sd, tuple(sorted(pinned, key=repr)), slip_pins(poll, spec), poll.blur)
 
     def log_likelihood(self, candidates: Candidates, size: Array, grid: Grid) -> Array:
         """Clues describe the class itself, which strays from its smooth curve as a sample would."""
@@ -87,7 +86,7 @@ class Clues:
         if self.sd is not None:
             fit -= np.log(sd / max(self.sd / grid.ceiling, 0.01)) ** 2 / straying
         for fact in self.pinned:
-            below = np.clip(share_below(fact, self.paper, size), 0.3 / size, 1 - 0.3 / size)
+            below = np.clip(share_below(fact, self.spec, size), 0.3 / size, 1 - 0.3 / size)
             lower, upper = (candidates.below @ side for side in self._around(np.array([fact.value]), grid))
             nearest = lower if fact.kind is FactKind.AT_LEAST else np.clip(below, lower, upper)
             gap = deviate(nearest) - deviate(below)

@@ -17,7 +17,7 @@ from engine.cohort.pinning import pin_all, seating_for
 from engine.cohort.posterior import Cohort
 from engine.cohort.rosters import Rosters
 from engine.cohort.sampler import Candidates, draw_posterior, start_for, tempered
-from engine.evidence import Evidence, Paper
+from engine.evidence import Evidence, ExamSpec
 
 VERSIONS = 256  # of the class, behind every answer
 ASIDE_VERSIONS, ASIDE_ENOUGH = 64, 8  # fewer will do for the figures that only explain it
@@ -28,7 +28,7 @@ NOMINAL_SIZE = 200  # a class of unknown size is listed as if it had this many, 
 class Weighing:
     """The scores, and the beliefs under which they are weighed."""
 
-    paper: Paper
+    spec: ExamSpec
     grid: Grid
     first: Candidates
     tally: Tally
@@ -43,7 +43,7 @@ class Weighing:
         guess = self.crowd.habits(candidates.habits)
         chances = habits.submitting(candidates.ranks, guess, self.crowd.count)
         honest = habits.seen_honestly(candidates.shares, chances, self.grid)
-        return honest, habits.with_fakes(honest, guess.fake_share, habits.jokes(self.grid, self.paper))
+        return honest, habits.with_fakes(honest, guess.fake_share, habits.jokes(self.grid, self.spec))
 
     def log_fit(self, candidates: Candidates) -> Array:
         likelihood = habits.log_likelihood(self.seen(candidates)[1], self.tally)
@@ -73,13 +73,13 @@ class Weighing:
         """A quick posterior from the first candidates alone, and each one's class filled in."""
         grid, first = self.grid, self.first
         chosen = first.pick(resample(tempered(self.first_fit, ASIDE_ENOUGH), ASIDE_VERSIONS, first.mean))
-        guess, false = self.crowd.habits(chosen.habits), habits.jokes(grid, self.paper)
+        guess, false = self.crowd.habits(chosen.habits), habits.jokes(grid, self.spec)
         filled = classmates.fill_in(chosen, guess, self.tally, false, grid)
         return chosen, self.panel(self.seen(chosen)[1]), filled.below
 
 
 def fit(evidence: Evidence) -> Cohort:
-    paper, poll = evidence.paper, evidence.poll
+    spec, poll = evidence.spec, evidence.poll
     scores, clues, exams = (
         np.sort(poll.scores),
         Clues.of(evidence),
@@ -87,13 +87,13 @@ def fit(evidence: Evidence) -> Cohort:
     )
 
     # 1. The prior.
-    start = start_for(paper)
+    start = start_for(spec)
     grid, first = start.grid, start.candidates
     crowd = history.learn_habits(Crowd.of(evidence), exams)
     outlook = Outlook.of(evidence, exams, start)
 
     # 2. Weigh candidates by the scores, facts and slips.
-    weighing = Weighing(paper, grid, first, grid.tally(scores, poll.blur), poll.blur, crowd, outlook)
+    weighing = Weighing(spec, grid, first, grid.tally(scores, poll.blur), poll.blur, crowd, outlook)
 
     def clues_fit(candidates: Candidates) -> Array:
         return clues.log_likelihood(candidates, crowd.habits(candidates.habits).size, grid)
@@ -130,12 +130,12 @@ def fit(evidence: Evidence) -> Cohort:
 
 def _whole_classes(points: Array, scores: Array, crowd: Crowd, clues: Clues) -> tuple[Rosters, Array]:
     """A version of the class for each point, and in it the listed seat of somebody who hasn't submitted."""
-    paper, grid = clues.paper, Grid.of(clues.paper, MEDIUM if clues.blur else FINE)
+    spec, grid = clues.spec, Grid.of(clues.spec, MEDIUM if clues.blur else FINE)
     candidates = Candidates.at(points, grid)
     guess, tally = crowd.habits(candidates.habits), grid.tally(scores, clues.blur)
-    filled = classmates.fill_in(candidates, guess, tally, habits.jokes(grid, paper), grid)
+    filled = classmates.fill_in(candidates, guess, tally, habits.jokes(grid, spec), grid)
 
-    seating = seating_for(clues, grid, crowd.size or _nominal_size(paper, crowd))
+    seating = seating_for(clues, grid, crowd.size or _nominal_size(spec, crowd))
     levels = (seating.seats - 0.5) / seating.size
     unknown = classmates.unknown_share(levels, guess, crowd.count, filled.honest_share)
     drawn = classmates.draw_scores(filled, levels, unknown, guess, crowd.count, clues.blur, grid)
@@ -144,7 +144,7 @@ def _whole_classes(points: Array, scores: Array, crowd: Crowd, clues: Clues) -> 
     return Rosters(seating, drawn.clip(grid.edges[0], grid.edges[-1])), silent
 
 
-def _nominal_size(paper: Paper, crowd: Crowd) -> int:
+def _nominal_size(spec: ExamSpec, crowd: Crowd) -> int:
     """Large enough for every grade to have a seat."""
-    narrowest = 100 if paper.scale.is_absolute else np.diff(paper.scale.bounds, prepend=0, append=100).min()
+    narrowest = 100 if spec.scale.is_absolute else np.diff(spec.scale.bounds, prepend=0, append=100).min()
     return max(NOMINAL_SIZE, 2 * crowd.at_least, int(np.ceil(200 / max(narrowest, 0.001))))

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import ndtr
 
 from engine.cohort.arrays import TINY, Array
-from engine.evidence import Paper
+from engine.evidence import ExamSpec
 
 # The most cells for weighing candidates, and for filling in a class from blurred or from exact scores.
 COARSE, MEDIUM, FINE = 24, 49, 124
@@ -31,10 +31,10 @@ class Grid:
     extra_share: float = 0.0  # of the ceiling, the part that is extra credit
 
     @classmethod
-    def of(cls, paper: Paper, most_cells: int) -> Self:
-        step = min(paper.step, paper.ceiling)
-        inner_cells = min(int(np.ceil(paper.ceiling / step - 1e-9)) - 1, most_cells)
-        return cls(paper.ceiling, step, inner_cells, paper.extra_credit / paper.ceiling)
+    def of(cls, spec: ExamSpec, most_cells: int) -> Self:
+        step = min(spec.step, spec.ceiling)
+        inner_cells = min(int(np.ceil(spec.ceiling / step - 1e-9)) - 1, most_cells)
+        return cls(spec.ceiling, step, inner_cells, spec.extra_credit / spec.ceiling)
 
     @cached_property
     def edges(self) -> Array:

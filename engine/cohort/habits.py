@@ -12,7 +12,7 @@ from scipy.special import ndtr
 
 from engine.cohort.arrays import Array, deviate, normalised, sigmoid
 from engine.cohort.grid import Grid, Tally
-from engine.evidence import Evidence, FactKind, Paper
+from engine.evidence import Evidence, ExamSpec, FactKind
 
 # Assumptions, not measurements. Each is a normal prior's mean and standard deviation.
 EAGERNESS = (0.67, 0.55)
@@ -49,7 +49,7 @@ class Crowd:
 
     @classmethod
     def of(cls, evidence: Evidence) -> Self:
-        count, size = len(evidence.poll.scores), evidence.paper.size
+        count, size = len(evidence.poll.scores), evidence.spec.size
         named = [fact.people or 0 for fact in evidence.facts if fact.kind is FactKind.AT_LEAST]
         return cls(count, size and max(size, count), max([count, *named]), evidence.fair_sample)
 
@@ -79,11 +79,11 @@ def submitting(ranks: Array, habits: Habits, count: int) -> Array:
     return np.asarray(1 / (1 + np.exp(-base - habits.eagerness * ranks)))
 
 
-def jokes(grid: Grid, paper: Paper) -> Array:
+def jokes(grid: Grid, spec: ExamSpec) -> Array:
     """Each cell's share of the false scores."""
     shares = (1 - JOKES_AT_FULL_MARKS - JOKES_AT_ZERO) * grid.even
     shares[0] += JOKES_AT_ZERO
-    np.add.at(shares, grid.cell(np.array([paper.max_score, paper.ceiling])), JOKES_AT_FULL_MARKS / 2)
+    np.add.at(shares, grid.cell(np.array([spec.max_score, spec.ceiling])), JOKES_AT_FULL_MARKS / 2)
     return shares
 
 

@@ -11,7 +11,7 @@ from engine.cohort.arrays import TINY, Array, moments, resample, sigmoid, to_wei
 from engine.cohort.habits import Crowd, Habits
 from engine.cohort.prior import SIZE, Mixture
 from engine.cohort.sampler import Candidates, Start, start_for
-from engine.evidence import Evidence, Expectation, Fact, FactKind, Paper, PastExam, Poll, fact_value
+from engine.evidence import Evidence, ExamSpec, Expectation, Fact, FactKind, PastExam, Poll, fact_value
 from engine.results import Belief
 
 MOST_EXAMS = 6
@@ -27,11 +27,11 @@ FAKE_LOG_ODDS = np.linspace(-5.5, 0.5, 7, dtype=np.float32)
 LOOKALIKES = 16  # shapes tried for each earlier exam
 
 
-def summarise(paper: Paper, poll: Poll, facts: tuple[Fact, ...]) -> PastExam:
+def summarise(spec: ExamSpec, poll: Poll, facts: tuple[Fact, ...]) -> PastExam:
     """`facts` include the official mean."""
-    mean, sd = ((fact_value(facts, kind) or 0.0) / paper.ceiling for kind in (FactKind.MEAN, FactKind.SD))
-    fit = _habits_fit(paper, poll, mean, sd).round(3).tolist() if poll.scores else []
-    return PastExam(paper.max_score, mean, sd, tuple(map(tuple, fit)))
+    mean, sd = ((fact_value(facts, kind) or 0.0) / spec.ceiling for kind in (FactKind.MEAN, FactKind.SD))
+    fit = _habits_fit(spec, poll, mean, sd).round(3).tolist() if poll.scores else []
+    return PastExam(spec.max_score, mean, sd, tuple(map(tuple, fit)))
 
 
 def learn_habits(crowd: Crowd, exams: list[PastExam]) -> Crowd:
@@ -52,9 +52,9 @@ def learn_habits(crowd: Crowd, exams: list[PastExam]) -> Crowd:
     )
 
 
-def _habits_fit(paper: Paper, poll: Poll, mean: float, sd: float) -> Array:
+def _habits_fit(spec: ExamSpec, poll: Poll, mean: float, sd: float) -> Array:
     """log P(its scores | eagerness, fakes), averaged over shapes that have its official mean and sd."""
-    grid, _, first, _ = start_for(paper)
+    grid, _, first, _ = start_for(spec)
     count = len(poll.scores)
     nearness = _log_normal(first.mean, mean, 0.03)
     if sd:
@@ -65,21 +65,21 @@ def _habits_fit(paper: Paper, poll: Poll, mean: float, sd: float) -> Array:
         mean + stretch * (shapes.curves(first.points[near], grid.extra_share) - first.mean[near, None]), grid
     )
 
-    size = Crowd.of(Evidence(paper, poll)).habits(np.zeros((1, habits.HABITS_SIZE), np.float32)).size
+    size = Crowd.of(Evidence(spec, poll)).habits(np.zeros((1, habits.HABITS_SIZE), np.float32)).size
     tried = Habits(EAGERNESSES[:, None, None], sigmoid(FAKE_LOG_ODDS)[:, None, None], size)
     honest = habits.seen_honestly(
         np.diff(below), habits.submitting(habits.cell_ranks(below), tried, count), grid
     )
-    seen = habits.with_fakes(honest[:, None], tried.fake_share, habits.jokes(grid, paper))
+    seen = habits.with_fakes(honest[:, None], tried.fake_share, habits.jokes(grid, spec))
     fit = to_weights(habits.log_likelihood(seen, grid.tally(np.array(poll.scores), poll.blur)))
     drift = np.exp(_log_normal(EAGERNESSES[:, None], EAGERNESSES, EAGERNESS_DRIFT))
     fit = drift / drift.sum(axis=1, keepdims=True) @ fit.mean(axis=-1)
     return np.asarray(np.log(fit + 1e-3 * fit.max()))  # one odd exam can't rule anything out
 
 
-def _alike(exams: list[PastExam], paper: Paper) -> Array:
+def _alike(exams: list[PastExam], spec: ExamSpec) -> Array:
     """How much each earlier exam says about this one's mean and spread."""
-    same = [1.0 if exam.max_score == paper.max_score else OTHER_MAXIMUM for exam in exams]
+    same = [1.0 if exam.max_score == spec.max_score else OTHER_MAXIMUM for exam in exams]
     return np.asarray(FADING ** np.arange(len(exams))[::-1] * same)
 
 
@@ -150,9 +150,9 @@ class Outlook:
 
     @classmethod
     def of(cls, evidence: Evidence, exams: list[PastExam], start: Start) -> Self:
-        expected, ceiling = evidence.expectation, evidence.paper.ceiling
+        expected, ceiling = evidence.expectation, evidence.spec.ceiling
         past_means, past_sds = np.reshape([(exam.mean, exam.sd) for exam in exams], (-1, 2)).T
-        alike, told = _alike(exams, evidence.paper), past_sds > 0
+        alike, told = _alike(exams, evidence.spec), past_sds > 0
         means, sds = start.candidates.mean, start.candidates.sd
         if expected != Expectation():
             means, sds = _many_means_and_sds(start.prior, start.grid.extra_share)

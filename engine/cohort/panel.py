@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.cohort.arrays import Array, moments
 from engine.cohort.grid import Grid
-from engine.evidence import Reading
+from engine.evidence import Observation
 from engine.results import Belief
 
 
@@ -19,7 +19,7 @@ class Panel:
     weights: Array
     seen: Array  # for each candidate, each cell's share of the submissions
 
-    def including(self, own: Reading, instead_of: Reading | None) -> Self:
+    def including(self, own: Observation, instead_of: Observation | None) -> Self:
         """posterior ∝ prior × likelihood, with the likelihood of the blurred copy divided out."""
         likelihood = self.seen[:, self.grid.cell(own.score)]
         if instead_of is not None:

@@ -19,10 +19,10 @@ OTHERS, OWN = (FALSE_SLIPS, 30), (0.01, 4)
 
 def seating_for(clues: Clues, grid: Grid, size: int) -> Seating:
     """Lists the students whom the scale and the facts single out, and bounds every seat by the facts."""
-    paper, hair = clues.paper, HAIR * grid.step
+    spec, hair = clues.spec, HAIR * grid.step
     facts = _placed(clues)
     at = np.array([_seat(fact, clues, size) for fact in facts])
-    last_in = np.array([]) if paper.scale.is_absolute else size + 1 - paper.scale.seats(size)
+    last_in = np.array([]) if spec.scale.is_absolute else size + 1 - spec.scale.seats(size)
     seats = listed_seats(size, np.concatenate([np.floor(at), np.ceil(at), last_in]))
     floors, caps = np.full(len(seats), grid.edges[0] + hair), np.full(len(seats), grid.edges[-1] - hair)
     for fact, seat in zip(facts, at, strict=True):
@@ -95,8 +95,8 @@ def _regress(
 
 def _placed(clues: Clues) -> list[Fact]:
     """A head count says nothing exact about a class of unknown size, unless it is zero."""
-    return [fact for fact in clues.pinned if clues.paper.size or not fact.people]
+    return [fact for fact in clues.pinned if clues.spec.size or not fact.people]
 
 
 def _seat(fact: Fact, clues: Clues, size: int) -> float:
-    return round(float(share_below(fact, clues.paper, size)) * size + 0.5, 6)
+    return round(float(share_below(fact, clues.spec, size)) * size + 0.5, 6)

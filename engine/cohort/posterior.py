@@ -13,7 +13,7 @@ from engine.cohort.curve import densities, summarise
 from engine.cohort.panel import FaceValue, Panel, ScoresOnly
 from engine.cohort.pinning import OWN, pin_slips
 from engine.cohort.rosters import Rosters
-from engine.evidence import FactKind, Reading
+from engine.evidence import FactKind, Observation
 from engine.results import (
     Belief,
     Cut,
@@ -50,7 +50,7 @@ class Cohort:
     slips: int
     past_exams: int
 
-    def including(self, own: Reading, instead_of: Reading | None = None) -> Self:
+    def including(self, own: Observation, instead_of: Observation | None = None) -> Self:
         panel, rosters, curves = self.panel.including(own, instead_of), self.rosters, self.densities
         scores_only = self.scores_only and self.scores_only.including(own, instead_of)
         leaving = self.silent
@@ -65,7 +65,7 @@ class Cohort:
             pin = Pins(np.array([own.score]), np.array([1 - own.top]), np.zeros(1))
             rosters = pin_slips(rosters, pin, panel.weights, OWN)
             curves = densities(rosters)
-        old = instead_of or Reading(0.0)
+        old = instead_of or Observation(0.0)
         return replace(
             self,
             count=self.count + (instead_of is None),
@@ -102,11 +102,11 @@ class Cohort:
         )
         sample_mean = self.total / self.count if self.count else None
         sd = float(weights @ sds) if clues.sd is None else clues.sd
-        curve = summarise(self.densities, weights, clues.paper.ceiling)
+        curve = summarise(self.densities, weights, clues.spec.ceiling)
         return Estimate(Method.DEFAULT, self.count, sample_mean, mean, sd, self._cuts(), curve, update)
 
     def standing(self, score: float) -> Standing:
-        paper, seating = self.clues.paper, self.rosters.seating
+        spec, seating = self.clues.spec, self.rosters.seating
         size, half = seating.size, seating.grid.step / 2
         below, up_to = self.rosters.seat_of.at(np.array([score - half, score + half])).T
         top = 100 * (size + 0.5 - ((below + up_to) / 2).clip(1, size)) / size
@@ -116,7 +116,7 @@ class Cohort:
         ).tolist()
         top_percent = Range(min(max(fmean(tops[3:]), tops[1]), tops[2]), *tops[1:3])
         face_value = self.face_value.top_percent(score, size) if self.face_value else top_percent.estimate
-        rank = Range(*places[:3]) if paper.size else None
+        rank = Range(*places[:3]) if spec.size else None
         return Standing(score, top_percent, rank, self._grades(score), face_value if self.count else None)
 
     def quantiles(self, levels: Floats) -> Floats:
@@ -128,15 +128,15 @@ class Cohort:
     @cached_property
     def _lowest_scores(self) -> Array:
         """For each grade but the last (row) and each version, the lowest score that earns it or better."""
-        paper = self.clues.paper
-        lowest = self.rosters.lowest_scores(paper.scale)
+        spec = self.clues.spec
+        lowest = self.rosters.lowest_scores(spec.scale)
         highest = min((f.value for f in self.clues.pinned if f.kind is FactKind.HIGHEST), default=np.inf)
-        stated = [(paper.scale.labels.index(f.grade), f.value) for f in self.clues.pinned if f.grade]
+        stated = [(spec.scale.labels.index(f.grade), f.value) for f in self.clues.pinned if f.grade]
         if highest < np.inf:
             lowest = np.where(lowest < np.inf, lowest.clip(max=highest), np.inf)
         for grade, value in stated:
             # A stated cut belongs to its own grade, so the better ones must start above it.
-            above = min(value + paper.step, paper.ceiling, highest)
+            above = min(value + spec.step, spec.ceiling, highest)
             lowest[:grade] = lowest[:grade].clip(above if above > value else np.inf)
             lowest[grade:] = lowest[grade:].clip(max=value)
         for grade, value in stated:
@@ -144,7 +144,7 @@ class Cohort:
         return np.minimum.accumulate(lowest)
 
     def _cuts(self) -> tuple[Cut, ...]:
-        scale = self.clues.paper.scale
+        scale = self.clues.spec.scale
         if scale.is_absolute:
             return absolute_cuts(scale)
         lowest, weights = self._lowest_scores, self.panel.weights
@@ -158,7 +158,7 @@ class Cohort:
         )
 
     def _grades(self, score: float) -> dict[str, float]:
-        scale = self.clues.paper.scale
+        scale = self.clues.spec.scale
         if scale.is_absolute:
             return certain_grade(scale, int(scale.grade_of_score(score)))
         grades = (score + 1e-7 < self._lowest_scores).sum(axis=0)

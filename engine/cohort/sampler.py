@@ -16,7 +16,7 @@ from engine.cohort.grid import COARSE, Grid
 from engine.cohort.habits import cell_ranks
 from engine.cohort.prior import SIZE, SMALL_CLASS, Mixture, prior_for
 from engine.cohort.shapes import SHAPE_SIZE
-from engine.evidence import Paper
+from engine.evidence import ExamSpec
 
 FIRST_DRAWS, MORE_DRAWS, MOST_ROUNDS = 2048, 384, 2
 ENOUGH = 100  # effective candidates; with fewer, more are drawn
@@ -57,8 +57,8 @@ class Start(NamedTuple):
     log_prior: Array
 
 
-def start_for(paper: Paper) -> Start:
-    return _start(Grid.of(paper, COARSE), paper.size < SMALL_CLASS if paper.size else None)
+def start_for(spec: ExamSpec) -> Start:
+    return _start(Grid.of(spec, COARSE), spec.size < SMALL_CLASS if spec.size else None)
 
 
 @lru_cache(maxsize=16)  # under 1 MB each

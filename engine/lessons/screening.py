@@ -2,20 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import auto
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit, logit
 
-from engine.refusal import Cause, Refusal
+from engine.errors import UserError
 
 CROWDS: tuple[int, ...] = tuple(10**power for power in range(3, 10))
 SAFE_TO_ROUND = 20  # people
-
-
-class BadResult(Cause):
-    IMPOSSIBLE = auto()
 
 
 class Step(NamedTuple):
@@ -91,7 +86,12 @@ class Screening:
         with np.errstate(divide="ignore", invalid="ignore"):
             log_odds = np.cumsum(np.append(logit(self.prevalence), np.log(if_ill / if_healthy)))
         if np.isnan(log_odds).any():
-            raise Refusal(BadResult.IMPOSSIBLE, number=int(np.isnan(log_odds).argmax()))
+            raise UserError(
+                "Result {number} is impossible: these rates and any earlier results give it no chance at "
+                "all, so "
+                "Bayes' rule would divide by zero. Move a rate away from 0 or 100%, or change the result.",
+                number=int(np.isnan(log_odds).argmax()),
+            )
         # Only a certainty is shown as 0 or 1.
         doubtful = np.clip(expit(log_odds), np.nextafter(0, 1), np.nextafter(1, 0))
         ill = np.where(np.isinf(log_odds), expit(log_odds), doubtful)

@@ -35,7 +35,7 @@ def leader(rates: Sequence[Fraction]) -> int | None:
 
 
 @dataclass(frozen=True)
-class Table:
+class ContingencyTable:
     groups: tuple[tuple[Cell, Cell], ...]  # each has a cell for either treatment
 
     @property

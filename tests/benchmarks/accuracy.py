@@ -12,33 +12,33 @@ import numpy as np
 from engine.blur import BLUR, Noise, blur_score, blur_slip
 from engine.cohort.arrays import stepped_range
 from engine.cohort.history import summarise
-from engine.evidence import Evidence, Fact, FactKind, Paper, Poll, Rank, Slip
+from engine.evidence import Evidence, ExamSpec, Fact, FactKind, Poll, Rank, Slip
 from engine.inference import infer
 
 
-def snapshot(paper, scores, ranks=()):
+def snapshot(spec, scores, ranks=()):
     """The poll of these scores, the first few with a rank. The noise stands in for the bot's secret one."""
     random = np.random.default_rng(zlib.crc32(repr(scores).encode()))
     readings = [
-        blur_slip(score, rank, paper.max_score, Noise(*noise), size_assumed=False)
+        blur_slip(score, rank, spec.max_score, Noise(*noise), size_assumed=False)
         if rank
-        else blur_score(score, paper.max_score, Noise(*noise))
+        else blur_score(score, spec.max_score, Noise(*noise))
         for score, rank, noise in zip_longest(
             scores, ranks, random.standard_normal((len(scores), 3)).tolist()
         )
     ]
     slips = sorted(Slip(*reading) for reading in readings if reading.top is not None)
-    return Poll(tuple(sorted(reading.score for reading in readings)), tuple(slips), BLUR * paper.max_score)
+    return Poll(tuple(sorted(reading.score for reading in readings)), tuple(slips), BLUR * spec.max_score)
 
 
 def exam_of(case):
-    paper, slips = Paper(case["max_score"], case["step"], case["class_size"]), case.get("slips", ())
+    spec, slips = ExamSpec(case["max_score"], case["step"], case["class_size"]), case.get("slips", ())
     with_slips = [slip["score"] for slip in slips]
     scores = [*with_slips, *(Counter(case["scores"]) - Counter(with_slips)).elements()]
-    ranks = [Rank(slip["rank"], slip["ties"], paper.size) for slip in slips]
+    ranks = [Rank(slip["rank"], slip["ties"], spec.size) for slip in slips]
     kinds = (FactKind.MEAN, FactKind.SD)
     facts = tuple(Fact(kind, case[kind]) for kind in kinds if case.get(kind) is not None)
-    return paper, snapshot(paper, scores, ranks), facts
+    return spec, snapshot(spec, scores, ranks), facts
 
 
 def answer(case):

@@ -14,7 +14,7 @@ from itertools import count
 from pathlib import Path
 from statistics import median
 
-from bot.app.lessons import dice, screening, simpson, update
+from bot.lessons import dice, screening, simpson, update
 from tests.benchmarks.load import ready
 from tests.benchmarks.seeding import FIRST_MEMBER, data_folder, seed, simulated_scores
 from tests.loopback.process import SECRET, finished, running
@@ -98,9 +98,9 @@ async def through_discord(large):
                     regular = command in ("need", "me", "withdraw", "privacy")
                     member = FIRST_MEMBER + number if regular else next(newcomers)
                     reply = await timed(f"/{command}", discord.command(command, member, **options))
-                    for label, ticket in reply.tickets.items():
+                    for label, custom_id in reply.custom_ids.items():
                         if label != "Remove a fact":
-                            await timed(f"/{command} · {label}", discord.press(ticket, member))
+                            await timed(f"/{command} · {label}", discord.press(custom_id, member))
     return {name: (runs[0], median(runs[1:] or runs)) for name, runs in times.items()}
 
 

@@ -10,8 +10,7 @@ from statistics import median
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from engine.blur import blur
-from engine.evidence import Evidence, Fact, FactKind, Paper, Rank, Reading
+from engine.evidence import Evidence, ExamSpec, Fact, FactKind, Observation, Rank
 from engine.inference import infer
 from tests.benchmarks.accuracy import snapshot
 
@@ -33,9 +32,9 @@ def simulated(count, with_clues):
     scores, size = everyone[:count].tolist(), len(everyone)
     with_slips = scores[: round(0.3 * count)] if with_clues else []
     ranks = [Rank(int(sum(everyone > score)) + 1, int(sum(everyone == score)), size) for score in with_slips]
-    paper = Paper(size=len(everyone))
+    spec = ExamSpec(size=len(everyone))
     facts = (Fact(FactKind.MEAN, round(everyone.mean(), 1)),) if with_clues else ()
-    return Evidence(paper, snapshot(paper, scores, ranks), facts)
+    return Evidence(spec, snapshot(spec, scores, ranks), facts)
 
 
 def row(count, with_clues):
@@ -46,12 +45,10 @@ def row(count, with_clues):
         mine = shared.including(own)
         return mine.estimate, mine.standing(own.score)
 
-    batch = [Reading(60.0 + index, 0.5 - index / 50 if with_clues else None) for index in range(5)]
     return (
         milliseconds(lambda: infer(evidence).estimate),
-        milliseconds(lambda: reply(Reading(82))),
-        milliseconds(lambda: reply(Reading(82, 0.13))),
-        milliseconds(lambda: blur(batch, [0.3] * 5, evidence)),
+        milliseconds(lambda: reply(Observation(82))),
+        milliseconds(lambda: reply(Observation(82, 0.13))),
         len(pickle.dumps(shared)) / 1e6,
     )
 
@@ -59,7 +56,7 @@ def row(count, with_clues):
 def main():
     evidence = simulated(5, with_clues=False)
     print(f"first estimate, building its tables: {milliseconds(lambda: infer(evidence).estimate, 1):.0f} ms")
-    columns = ("estimate ms", "own score ms", "own slip ms", "blur five ms", "MB held")
+    columns = ("estimate ms", "own score ms", "own slip ms", "MB held")
     for with_clues in (False, True):
         print(f"\n{'mean and slips' if with_clues else 'scores only':>14}", *(f"{c:>13}" for c in columns))
         for count in COUNTS:

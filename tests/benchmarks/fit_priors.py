@@ -16,7 +16,7 @@ import numpy as np
 from engine.cohort import habits, prior, shapes
 from engine.cohort.arrays import to_weights
 from engine.cohort.grid import COARSE, Grid
-from engine.evidence import Paper
+from engine.evidence import ExamSpec
 
 OUTPUT = Path(shapes.__file__).with_name("kinds.py")
 DRAWS, ROUNDS, MOST_COHORTS = 30_000, 24, 110
@@ -40,7 +40,7 @@ def read_source(path):
             tables[row["cohort"]].append(row)
     cohorts = []
     for rows in list(tables.values())[:: 1 + len(tables) // MOST_COHORTS]:
-        grid = Grid.of(Paper(float(rows[0]["max_score"]), float(rows[0]["step"])), COARSE)
+        grid = Grid.of(ExamSpec(float(rows[0]["max_score"]), float(rows[0]["step"])), COARSE)
         scores = np.repeat([float(row["score"]) for row in rows], [int(row["count"]) for row in rows])
         cohorts.append((grid, grid.tally(scores, 0)))
     return cohorts

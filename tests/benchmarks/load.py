@@ -128,7 +128,7 @@ async def file():
                     beside.append((await discord.ask(next(others))).replied)
                 print(f"{name} {step.replied:.2f} s")
                 step = (
-                    discord.press(step.tickets["Import: this is the whole class"])
+                    discord.press(step.custom_ids["Import: this is the whole class"])
                     if name == "preview"
                     else None
                 )

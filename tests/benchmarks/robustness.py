@@ -17,6 +17,7 @@ from scipy.special import ndtri
 from scipy.stats import rankdata
 
 from engine.cohort import prior, sampler
+from engine.cohort.kinds import KINDS
 from tests.benchmarks.accuracy import answer
 
 # Each habit replaces one part of the script's simulation.
@@ -82,14 +83,14 @@ def main():
     run = partial(script.run, script.BASELINES | {"estimator": answer})
 
     def without(index, name, scenario):
-        others = {other: kind for other, kind in prior.KINDS.items() if other != name}
+        others = {other: kind for other, kind in KINDS.items() if other != name}
         sampler._start.cache_clear()
         with patch.object(prior, "KINDS", others):
             return run([sources[index]], scenario, args.trials // len(sources), args.seed + index)
 
     print("| | Error: cut, top | Lead over textbook | Lead over all | Coverage |")
     for scenario in script.SCENARIOS:
-        runs = {name: without(index, name, scenario) for index, name in enumerate(prior.KINDS)}
+        runs = {name: without(index, name, scenario) for index, name in enumerate(KINDS)}
         show(script, f"`{scenario}`, source left out", list(runs.values()))
         for name in runs if scenario == "trolls" else ():
             show(script, f"`trolls` on {name}, left out", [runs[name]])

@@ -11,7 +11,7 @@ import timeit
 import tracemalloc
 from functools import partial
 
-from bot.app.score_lists import read_scores
+from bot.score_lists.service import read_scores
 from tests.score_lists.files import as_text, as_xlsx
 
 

@@ -17,17 +17,20 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from scipy.special import ndtri
 
-from bot.app import card, exams, submitting
-from bot.app.papers import make_paper
-from bot.app.semester import courses, planning
-from bot.app.semester.linking import grading_named
-from bot.app.semester.plan import Piece, likely_outcome, make_plan
-from bot.app.visit import Visit
-from bot.present import card as card_text
-from bot.present.semester import need as need_text
-from bot.present.words import Words
+from bot.card import service as card
+from bot.card.commands import card_report
+from bot.core.context import Context
+from bot.core.grading import make_spec
+from bot.core.linking import grading_named
+from bot.core.words import Words
+from bot.exams.setup import service as setup
+from bot.exams.submit import service as submitting
+from bot.semester.courses import service as courses
+from bot.semester.need import service as need
+from bot.semester.need import views
+from bot.semester.need.plan import PlanPart, likely_outcome, make_plan
 from engine.blur import BLUR, Noise, blur_score
-from engine.evidence import Evidence, Poll, Reading
+from engine.evidence import Evidence, Observation, Poll
 from engine.inference import infer
 from engine.results import Belief
 from engine.semester.classes import Part
@@ -86,27 +89,27 @@ def trial(sources, grading, scale, random):
         grading.scale.grade_of_rank(*ranks_and_ties(values), size) for values in (totals, scores[:, 0])
     )
 
-    paper = make_paper(scale, max_1, size)
+    spec = make_spec(scale, max_1, size)
     who, said, honest = poll(scores[:, 0], max_1, random)
-    readings = [Reading(score) for score in said.tolist()]
+    readings = [Observation(score) for score in said.tolist()]
     noises = [Noise(noise, 0, 0) for noise in random.normal(size=len(who)).tolist()]
     blurred = [
-        blur_score(one.score, paper.max_score, noise) for one, noise in zip(readings, noises, strict=True)
+        blur_score(one.score, spec.max_score, noise) for one, noise in zip(readings, noises, strict=True)
     ]
-    shared = infer(Evidence(paper, Poll(tuple(sorted(one.score for one in blurred)), blur=BLUR * max_1)))
+    shared = infer(Evidence(spec, Poll(tuple(sorted(one.score for one in blurred)), blur=BLUR * max_1)))
 
     for index in np.flatnonzero(honest)[:JUDGED]:
         student, own = who[index], readings[index]
         posterior = shared.including(own, instead_of=blurred[index])
         share = exact(own.score) / exact(max_1)
         parts = [Part(weight, max_1, share, posterior=posterior), Part(100 - weight, max_2)]
-        pieces = [Piece("", part) for part in parts]
+        pieces = [PlanPart("", part) for part in parts]
         independent = forecast(parts, grading, size, correlation=INDEPENDENT)
         methods = {
             OURS: make_plan(pieces, grading, size, what_if=f"{scores[student, 1]:.4f}").outcome.grades,
             "parts independent": independent.chances(totals[student]),
             "same grade as the midterm, truly": dict(
-                enumerate(np.eye(len(paper.scale.labels))[midterm_grades[student]])
+                enumerate(np.eye(len(spec.scale.labels))[midterm_grades[student]])
             ),
             "same grade as the midterm, as estimated": posterior.standing(own.score).grades,
             UNSEEN: likely_outcome(pieces, grading, size).grades,
@@ -143,23 +146,23 @@ def time_replies(course_count=10, members=40):
     """Warm, through a real store, with the words and the chart. Each reply is for another member."""
     random, words, now = np.random.default_rng(0), Words("ko"), datetime(2027, 5, 1, tzinfo=UTC)
     with TemporaryDirectory() as folder, Store(Path(folder), Vault("benchmark")) as store:
-        visits = [Visit(store.server(1), member, now) for member in range(members)]
+        visits = [Context(store.server(1), member, now) for member in range(members)]
         for name in (f"과목{letter}" for letter in "ABCDEFGHIJKLMNOPQRSTUVWXY"[:course_count]):
-            (exam,) = exams.create(visits[0], f"{name} 중간", exams.Changes(size=227))
-            courses.create(visits[0], name, courses.Changes("중간 30, 기말 30, 수행 40"))
-            for visit in visits:
-                submitting.submit(visit, f"{1 + 99 * random.beta(5, 2.5):.0f}", exam.id)
-        question = planning.Question("과목A", marks="수행 36/40")
+            (exam,) = setup.create(visits[0], f"{name} 중간", {"size": 227})
+            courses.create(visits[0], name, courses.CourseChanges("중간 30, 기말 30, 수행 40"))
+            for context in visits:
+                submitting.submit(context, f"{1 + 99 * random.beta(5, 2.5):.0f}", exam.id)
+        question = need.NeedOptions("과목A", marks="수행 36/40")
         replies = {
-            "/need": lambda visit: need_text.need(words, planning.need(visit, question)),
-            f"/me, {course_count} courses": lambda visit: card_text.card(words, card.card(visit)),
+            "/need": lambda context: views.need(words, need.plan_for(context, question)),
+            f"/me, {course_count} courses": lambda context: card_report(words, card.card(context)),
         }
         print("\nWarm replies, ms of CPU")
         for name, reply in replies.items():
             spent = []
-            for visit in visits:
+            for context in visits:
                 started = time.process_time()
-                reply(visit)
+                reply(context)
                 spent.append(1000 * (time.process_time() - started))
             print(f"{name:20} median {np.median(spent[1:]):.0f}, slowest {max(spent[1:]):.0f}")
 

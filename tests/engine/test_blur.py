@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.special import ndtri
 
 from engine.blur import Noise, blur_score, blur_slip
-from engine.evidence import Evidence, Paper, Rank, Reading
+from engine.evidence import Evidence, ExamSpec, Observation, Rank
 from engine.inference import infer
 from tests.benchmarks.accuracy import snapshot
 from tests.benchmarks.slip_reader import misses
@@ -19,7 +19,7 @@ def bell(mean, sd, size):
 
 def test_a_score_moves_by_four_percent_of_the_maximum_and_is_not_clipped():
     moved = [blur_score(score, 50, Noise(noise, 1, 1)) for score, noise in [(41, 0.6), (50, 1), (0, -2)]]
-    assert moved == [Reading(42.25), Reading(52), Reading(-4)]
+    assert moved == [Observation(42.25), Observation(52), Observation(-4)]
 
 
 @pytest.mark.parametrize("size", [25, 227])
@@ -36,10 +36,10 @@ def test_a_blurred_rank_rarely_names_the_true_one():
 
 
 def test_blurred_slips_still_show_how_keen_the_submitters_are():
-    everyone, paper = bell(55, 17, 227).tolist(), Paper(size=227)
+    everyone, spec = bell(55, 17, 227).tolist(), ExamSpec(size=227)
     places = range(1, 90, 3)  # only the top 40% submit
     scores, ranks = [everyone[place - 1] for place in places], [Rank(place, 1, 227) for place in places]
-    without, told = (infer(Evidence(paper, snapshot(paper, scores, given))) for given in ([], ranks))
+    without, told = (infer(Evidence(spec, snapshot(spec, scores, given))) for given in ([], ranks))
     assert abs(told.standing(scores[15]).top_percent.estimate - 20) < 6
     assert without.standing(scores[15]).top_percent.estimate > 32
 

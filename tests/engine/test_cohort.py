@@ -11,14 +11,14 @@ from scipy.special import ndtri
 
 from engine.census import Census
 from engine.cohort.history import summarise
-from engine.evidence import Evidence, Expectation, Fact, FactKind, Model, Paper, Poll, Reading, Slip
+from engine.evidence import Evidence, ExamSpec, Expectation, Fact, FactKind, Model, Observation, Poll, Slip
 from engine.inference import infer
 from engine.results import Method
 from engine.scales import CSAT, ENGLISH, FIVE_GRADE, NINE_GRADE, Rule, Scale
 
 MEAN, SD, MEDIAN, LOWER, UPPER, HIGHEST, CUT, AT_LEAST = FactKind
 CAPPED = Scale(Rule.CAPPED, ("A", "B", "C"), (30, 70))
-SCHOOL = Paper(size=227)
+SCHOOL = ExamSpec(size=227)
 
 
 def bell(count, mean=68, sd=13):
@@ -26,8 +26,8 @@ def bell(count, mean=68, sd=13):
     return np.round(mean + sd * ndtri((np.arange(count) + 0.5) / count)).clip(0, 100).tolist()
 
 
-def fitted(scores=(), paper=SCHOOL, blur=0.0, slips=(), **more):
-    return infer(Evidence(paper, Poll(tuple(sorted(scores)), tuple(sorted(slips)), blur), **more))
+def fitted(scores=(), spec=SCHOOL, blur=0.0, slips=(), **more):
+    return infer(Evidence(spec, Poll(tuple(sorted(scores)), tuple(sorted(slips)), blur), **more))
 
 
 def cuts(posterior):
@@ -38,15 +38,15 @@ def widths(posterior):
     return np.mean([cut.score.high - cut.score.low for cut in posterior.estimate.cuts if cut.score])
 
 
-def assert_coherent(posterior, paper, score):
+def assert_coherent(posterior, spec, score):
     estimate, standing = posterior.estimate, posterior.standing(score)
     ranges = [cut.score for cut in estimate.cuts if cut.score]
     assert all(better.estimate > worse.estimate for better, worse in pairwise(ranges))
-    for figure in [estimate.mean] if paper.scale.is_absolute else [estimate.mean, *ranges]:
-        assert 0 <= figure.low <= figure.estimate <= figure.high <= paper.ceiling + 1e-6
+    for figure in [estimate.mean] if spec.scale.is_absolute else [estimate.mean, *ranges]:
+        assert 0 <= figure.low <= figure.estimate <= figure.high <= spec.ceiling + 1e-6
     top = standing.top_percent
     assert 0 < top.low <= top.estimate <= top.high < 100
-    assert (standing.rank is None) == (paper.size is None)
+    assert (standing.rank is None) == (spec.size is None)
     assert standing.rank is None or 1 <= standing.rank.low <= standing.rank.estimate <= standing.rank.high
     assert min(standing.grades.values()) >= 0
     assert sum(standing.grades.values()) == pytest.approx(1)
@@ -70,23 +70,25 @@ def exams(draw):
     max_score, step = draw(st.sampled_from([(100, 1), (100, 0.1), (1, 1), (7.5, 1), (20, 0.5), (10_000, 1)]))
     size = draw(st.sampled_from([None, 1, 2, 12, 30, 227, 1_000_000]))
     scale = draw(st.sampled_from([NINE_GRADE, FIVE_GRADE, CSAT, CAPPED, ENGLISH]))
-    paper = Paper(max_score, step, size, scale, draw(st.sampled_from([0, 0.2 * max_score])))
-    score = (st.integers(0, 200) | st.sampled_from([0, 200])).map(lambda part: part / 200 * paper.ceiling)
-    readings = st.builds(Reading, score, st.none() | st.floats(0.001, 0.999), st.sampled_from([0, 0.4, 6]))
-    return paper, draw(st.lists(readings, max_size=40)), draw(readings), draw(st.sampled_from([0, 0.04]))
+    spec = ExamSpec(max_score, step, size, scale, draw(st.sampled_from([0, 0.2 * max_score])))
+    score = (st.integers(0, 200) | st.sampled_from([0, 200])).map(lambda part: part / 200 * spec.ceiling)
+    readings = st.builds(
+        Observation, score, st.none() | st.floats(0.001, 0.999), st.sampled_from([0, 0.4, 6])
+    )
+    return spec, draw(st.lists(readings, max_size=40)), draw(readings), draw(st.sampled_from([0, 0.04]))
 
 
 @settings(max_examples=120, deadline=None, derandomize=True)
 @given(exams(), st.booleans(), st.booleans())
 @pytest.mark.filterwarnings("error")
 def test_any_evidence_gives_a_coherent_answer(exam, fair, replacing):
-    paper, readings, own, blur = exam
+    spec, readings, own, blur = exam
     slips = [Slip(*reading) for reading in readings if reading.top]
-    posterior = fitted([r.score for r in readings], paper, blur * paper.max_score, slips, fair_sample=fair)
+    posterior = fitted([r.score for r in readings], spec, blur * spec.max_score, slips, fair_sample=fair)
     if not isinstance(posterior, Census):
-        assert_coherent(posterior, paper, own.score)
+        assert_coherent(posterior, spec, own.score)
         mine = posterior.including(own, readings[0] if readings and replacing else None)
-        assert_coherent(mine, paper, own.score)
+        assert_coherent(mine, spec, own.score)
         assert (np.diff(mine.quantiles(np.linspace(0, 1, 21))) >= 0).all()
 
 
@@ -100,15 +102,15 @@ def test_any_evidence_gives_a_coherent_answer(exam, fair, replacing):
 @pytest.mark.filterwarnings("error")
 def test_whatever_is_announced_shows_in_the_answer(halves, scale, sized, random):
     scores = np.sort(halves) / 2
-    paper = Paper(size=len(scores) if sized else None, scale=scale)
+    spec = ExamSpec(size=len(scores) if sized else None, scale=scale)
     true = [Fact(MEAN, round(scores.mean(), 1)), Fact(SD, round(scores.std(), 1)), Fact(HIGHEST, scores[-1])]
     true += [Fact(MEDIAN, np.median(scores)), Fact(AT_LEAST, 80, people=int((scores >= 80).sum()))]
     true += [
-        Fact(CUT, c.score.estimate, c.grade) for c in Census(paper, tuple(scores)).estimate.cuts if c.score
+        Fact(CUT, c.score.estimate, c.grade) for c in Census(spec, tuple(scores)).estimate.cuts if c.score
     ]
     facts = tuple(random.sample(true, random.randint(1, len(true))))
-    posterior = fitted(paper=paper, facts=facts, blur=4).including(Reading(random.randint(0, 100)))
-    assert_coherent(posterior, paper, 70)
+    posterior = fitted(spec=spec, facts=facts, blur=4).including(Observation(random.randint(0, 100)))
+    assert_coherent(posterior, spec, 70)
     shown = {cut.grade: cut.score for cut in posterior.estimate.cuts}
     for fact in facts:
         if fact.kind is CUT:
@@ -122,8 +124,8 @@ def test_whatever_is_announced_shows_in_the_answer(halves, scale, sized, random)
 def test_infer_picks_the_model():
     assert fitted([50, 60]).estimate.method is Method.DEFAULT
     assert fitted([50, 60], model=Model.TEXTBOOK).estimate.method is Method.TEXTBOOK
-    assert fitted([50, 60], Paper(size=2)).estimate.method is Method.EXACT
-    assert fitted([50, 60], Paper(size=2), blur=4).estimate.method is Method.DEFAULT
+    assert fitted([50, 60], ExamSpec(size=2)).estimate.method is Method.EXACT
+    assert fitted([50, 60], ExamSpec(size=2), blur=4).estimate.method is Method.DEFAULT
 
 
 def test_order_is_irrelevant_and_answers_repeat():
@@ -136,7 +138,7 @@ def test_order_is_irrelevant_and_answers_repeat():
 
 @pytest.mark.parametrize("score", [0, 35, 70, 100])
 def test_a_class_that_all_scored_the_same(score):
-    posterior = fitted([score] * 28, Paper(size=30), fair_sample=True)
+    posterior = fitted([score] * 28, ExamSpec(size=30), fair_sample=True)
     assert posterior.estimate.mean.estimate == pytest.approx(score, abs=3)
     assert posterior.standing(score).top_percent.estimate == pytest.approx(50, abs=5)
 
@@ -148,33 +150,33 @@ def test_many_full_marks_are_a_pile_and_lose_grade_one():
 
 
 def test_more_submissions_than_the_stated_size():
-    assert fitted(bell(40), Paper(size=10), blur=4).standing(20).rank.estimate == 40
+    assert fitted(bell(40), ExamSpec(size=10), blur=4).standing(20).rank.estimate == 40
 
 
 def test_a_class_of_two_has_only_the_grades_with_seats():
-    posterior = fitted([70], Paper(size=2))
+    posterior = fitted([70], ExamSpec(size=2))
     assert [cut.grade for cut in posterior.estimate.cuts if cut.score] == ["4", "6"]
     assert {grade for grade, chance in posterior.standing(0).grades.items() if chance} == {"6"}
 
 
 def test_the_first_reply_is_sensible_and_unsure():
-    empty = fitted(paper=Paper(), blur=4)
-    mine = empty.including(Reading(82))
+    empty = fitted(spec=ExamSpec(), blur=4)
+    mine = empty.including(Observation(82))
     top = mine.standing(82).top_percent
     assert 10 < top.estimate < 35 and top.high - top.low > 35
     assert (mine.estimate.count, mine.estimate.sample_mean) == (1, 82)
-    assert empty.including(Reading(30)).estimate.mean.estimate < mine.estimate.mean.estimate - 4
+    assert empty.including(Observation(30)).estimate.mean.estimate < mine.estimate.mean.estimate - 4
 
 
 def test_ranges_narrow_as_turnout_nears_everyone():
     everyone = np.random.default_rng(0).permutation(bell(100)).tolist()
-    polls = [fitted(everyone[:count], Paper(size=100), fair_sample=True) for count in (0, 10, 50, 99)]
+    polls = [fitted(everyone[:count], ExamSpec(size=100), fair_sample=True) for count in (0, 10, 50, 99)]
     assert all(widths(fewer) > 1.4 * widths(more) for fewer, more in pairwise(polls))
-    assert cuts(polls[-1]) == pytest.approx(cuts(fitted(everyone, Paper(size=100))), abs=1)
+    assert cuts(polls[-1]) == pytest.approx(cuts(fitted(everyone, ExamSpec(size=100))), abs=1)
 
 
 def test_two_humps_are_found():
-    curve = fitted(bell(60, 30, 7) + bell(60, 80, 7), Paper(size=400), fair_sample=True).estimate.curve
+    curve = fitted(bell(60, 30, 7) + bell(60, 80, 7), ExamSpec(size=400), fair_sample=True).estimate.curve
     assert 2 * curve.density[55] < min(curve.density[30], curve.density[80])
 
 
@@ -199,7 +201,9 @@ def test_one_false_score_among_twenty_barely_moves_a_cut(fake):
 
 
 def test_a_real_top_scorer_is_first():
-    posterior = fitted([*bell(24, 60, 10), 97], Paper(size=25), blur=4).including(Reading(95), Reading(97))
+    posterior = fitted([*bell(24, 60, 10), 97], ExamSpec(size=25), blur=4).including(
+        Observation(95), Observation(97)
+    )
     assert posterior.standing(95).rank.estimate == 1
     assert posterior.standing(95).grades["1"] > 0.9
 
@@ -207,7 +211,7 @@ def test_a_real_top_scorer_is_first():
 @pytest.mark.parametrize("own", [45, 70, 95])
 def test_including_agrees_with_fitting_afresh(own):
     scores = bell(6)
-    mine, afresh = fitted(scores).including(Reading(own)), fitted([*scores, own])
+    mine, afresh = fitted(scores).including(Observation(own)), fitted([*scores, own])
     assert mine.estimate.mean.estimate == pytest.approx(afresh.estimate.mean.estimate, abs=1.5)
     assert mine.standing(own).top_percent.estimate == pytest.approx(
         afresh.standing(own).top_percent.estimate, abs=3.5
@@ -216,14 +220,14 @@ def test_including_agrees_with_fitting_afresh(own):
 
 def test_a_score_in_the_snapshot_is_counted_once():
     shared = fitted([*bell(4), 90], blur=4)
-    mine = shared.including(Reading(90), instead_of=Reading(90))
+    mine = shared.including(Observation(90), instead_of=Observation(90))
     assert mine.estimate.count == 5
     assert mine.estimate.mean.estimate == pytest.approx(shared.estimate.mean.estimate, abs=0.4)
 
 
 @pytest.mark.parametrize("size", [20, 227])
 def test_a_what_if_moves_smoothly(size):
-    posterior = fitted([40, 55, 70, 70, 70, 70, 70, 70, 85, 92], Paper(size=size), blur=4)
+    posterior = fitted([40, 55, 70, 70, 70, 70, 70, 70, 85, 92], ExamSpec(size=size), blur=4)
     tops = np.array([posterior.standing(score).top_percent.estimate for score in np.arange(0, 100.1, 0.5)])
     assert (np.diff(tops) <= 1e-9).all()
     assert abs(np.diff(tops)).max() < 3  # six of the ten scores are the same, yet there is no step
@@ -268,7 +272,7 @@ def test_slips_place_their_scores_and_a_wild_one_is_ignored():
 
 
 def test_my_own_slip_moves_my_estimate():
-    mine = fitted(blur=4).including(Reading(82, 0.08))
+    mine = fitted(blur=4).including(Observation(82, 0.08))
     assert mine.standing(82).top_percent.estimate == pytest.approx(8, abs=1)
     assert mine.estimate.update.slips == 1
     assert mine.estimate.update.posterior.mean < mine.estimate.update.after_scores.mean - 3
@@ -303,6 +307,6 @@ def test_an_official_list_is_fitted_closely():
 
 
 def test_extra_credit_stretches_only_the_top():
-    plain, extra = fitted(), fitted(paper=replace(SCHOOL, extra_credit=20))
+    plain, extra = fitted(), fitted(spec=replace(SCHOOL, extra_credit=20))
     assert cuts(extra)[0] > 100
     assert cuts(extra)[4:] == pytest.approx(cuts(plain)[4:], abs=3)

@@ -10,7 +10,7 @@ from engine.cohort.arrays import deviate, quantiles, stepped_range
 from engine.cohort.grid import FINE, Grid
 from engine.cohort.prior import SIZE, prior_for
 from engine.cohort.rosters import Rosters, Seating
-from engine.evidence import Evidence, Fact, FactKind, Paper, Poll
+from engine.evidence import Evidence, ExamSpec, Fact, FactKind, Poll
 from engine.inference import infer
 from engine.scales import CSAT, FIVE_GRADE, NINE_GRADE, Rule, Scale
 
@@ -50,15 +50,15 @@ def test_agrees_with_simulating_the_whole_story(classes, seen, fair):
     eagerness = rng.normal(*habits.EAGERNESS, (len(classes), 1)).clip(0) * (not fair)
     given = volunteers(classes, 3, eagerness, rng)
     false = rng.random(given.shape) < expit(rng.normal(*habits.FAKE_LOG_ODDS, (len(classes), 1))) * (not fair)
-    grid = Grid.of(Paper(), FINE)
-    jokes = habits.jokes(grid, Paper())
+    grid = Grid.of(ExamSpec(), FINE)
+    jokes = habits.jokes(grid, ExamSpec())
     given = np.sort(np.where(false, rng.choice(101, given.shape, p=jokes / jokes.sum()), given))
     weights = np.exp(-0.5 * (((given - seen) / 4) ** 2).sum(axis=1))
-    assert_matches(infer(Evidence(Paper(size=25), Poll(seen, blur=4), fair_sample=fair)), classes, weights)
+    assert_matches(infer(Evidence(ExamSpec(size=25), Poll(seen, blur=4), fair_sample=fair)), classes, weights)
 
 
 def test_a_fact_agrees_with_keeping_the_classes_that_have_it(classes):
-    posterior = infer(Evidence(Paper(size=25), facts=(Fact(FactKind.MEAN, 55),)))
+    posterior = infer(Evidence(ExamSpec(size=25), facts=(Fact(FactKind.MEAN, 55),)))
     assert_matches(posterior, classes, 1.0 * (abs(classes.mean(axis=1) - 55) < 0.5))
 
 
@@ -81,7 +81,7 @@ def test_ranges_hold_about_nine_times_in_ten(size, count, fair, trials):
         given = volunteers(everyone, count, 0 if fair else rng.uniform(0, 1.4), rng)
         given[rng.random(count) < (0 if fair else 0.04)] = 100
         poll = Poll(tuple(np.sort(rng.normal(given, 4))), blur=4)
-        posterior = infer(Evidence(Paper(step=0.1, size=size), poll, fair_sample=fair))
+        posterior = infer(Evidence(ExamSpec(step=0.1, size=size), poll, fair_sample=fair))
         low, high = np.quantile(posterior.quantiles(levels), [0.05, 0.95], axis=0)
         truth = np.quantile(everyone, levels, method="inverted_cdf")
         held.append((low <= truth) & (truth <= high))
@@ -90,10 +90,10 @@ def test_ranges_hold_about_nine_times_in_ten(size, count, fair, trials):
     assert least < np.mean(held) < 0.985
 
 
-def listed(scores, paper):
+def listed(scores, spec):
     size = scores.shape[1]
     seating = Seating(
-        Grid.of(paper, FINE), size, np.arange(1.0, size + 1), np.full(size, -1), np.full(size, 11)
+        Grid.of(spec, FINE), size, np.arange(1.0, size + 1), np.full(size, -1), np.full(size, 11)
     )
     return Rosters(seating, scores)
 
@@ -103,11 +103,11 @@ def listed(scores, paper):
 )
 @pytest.mark.parametrize("size", [2, 12, 25, 50])
 def test_cuts_follow_the_tie_rules_as_a_census_does(scale, size):
-    paper = Paper(10, size=size, scale=scale)
+    spec = ExamSpec(10, size=size, scale=scale)
     scores = np.sort(np.random.default_rng(size).uniform(2, 10.5, (30, size)))
-    for row, found in zip(scores.round(), listed(scores, paper).lowest_scores(scale).T, strict=True):
+    for row, found in zip(scores.round(), listed(scores, spec).lowest_scores(scale).T, strict=True):
         exact = [
-            cut.score.estimate if cut.score else np.inf for cut in Census(paper, tuple(row)).estimate.cuts
+            cut.score.estimate if cut.score else np.inf for cut in Census(spec, tuple(row)).estimate.cuts
         ]
         assert found.tolist() == np.minimum.accumulate(exact).tolist()
 
@@ -117,7 +117,7 @@ def test_swapping_a_student_is_removing_one_and_sorting_another_in():
     scores, leaving = np.sort(rng.uniform(0, 10, (50, 6))), rng.integers(6, size=50)
     expected = scores.copy()
     expected[np.arange(50), leaving] = 7
-    assert listed(scores, Paper(10)).swapping(leaving, 7).scores == pytest.approx(np.sort(expected))
+    assert listed(scores, ExamSpec(10)).swapping(leaving, 7).scores == pytest.approx(np.sort(expected))
 
 
 def test_the_quick_normal_quantile_is_close():

@@ -4,9 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.census import Census
-from engine.evidence import Fact, FactKind, Paper
-from engine.facts import SHARE_BELOW, BadFact, check_facts
-from engine.refusal import Refusal
+from engine.errors import UserError
+from engine.evidence import SHARE_BELOW, ExamSpec, Fact, FactKind
+from engine.facts import check_facts
 from engine.scales import CSAT, ENGLISH, FIVE_GRADE, NINE_GRADE, Rule, Scale
 
 CAPPED = Scale(Rule.CAPPED, ("A", "B", "C"), (30, 70))
@@ -18,24 +18,25 @@ def at_least(people, score):
 
 
 @pytest.mark.parametrize(
-    ("paper", "fact", "cause"),
+    ("spec", "fact", "cause"),
     [
-        (Paper(), Fact(MEAN, 101), BadFact.IMPOSSIBLE),
-        (Paper(), Fact(MEDIAN, -1), BadFact.IMPOSSIBLE),
-        (Paper(), Fact(MEAN, float("nan")), BadFact.IMPOSSIBLE),
-        (Paper(), Fact(SD, 60), BadFact.IMPOSSIBLE),
-        (Paper(size=30), at_least(29, 0), BadFact.IMPOSSIBLE),
-        (Paper(size=30), at_least(31, 50), BadFact.TOO_MANY_PEOPLE),
-        (Paper(), Fact(CUT, 20, "9"), BadFact.NO_SUCH_CUT),
-        (Paper(), Fact(CUT, 20, "A"), BadFact.NO_SUCH_CUT),
-        (Paper(size=12), Fact(CUT, 90, "1"), BadFact.NO_SUCH_CUT),
-        (Paper(scale=ENGLISH), Fact(CUT, 90, "1"), BadFact.FIXED_CUTS),
+        (ExamSpec(), Fact(MEAN, 101), "No class could have"),
+        (ExamSpec(), Fact(MEDIAN, -1), "No class could have"),
+        (ExamSpec(), Fact(MEAN, float("nan")), "No class could have"),
+        (ExamSpec(), Fact(SD, 60), "No class could have"),
+        (ExamSpec(size=30), at_least(29, 0), "No class could have"),
+        (ExamSpec(size=30), at_least(31, 50), "counts more people than the"),
+        (ExamSpec(), Fact(CUT, 20, "9"), "names a grade that has"),
+        (ExamSpec(), Fact(CUT, 20, "A"), "names a grade that has"),
+        (ExamSpec(size=12), Fact(CUT, 90, "1"), "names a grade that has"),
+        (ExamSpec(scale=ENGLISH), Fact(CUT, 90, "1"), "doesn't apply: this exam's scale"),
     ],
 )
-def test_a_fact_that_cannot_hold_alone(paper, fact, cause):
-    with pytest.raises(Refusal) as refusal:
-        check_facts(paper, (fact,))
-    assert (refusal.value.cause, refusal.value.details) == (cause, {"fact": fact})
+def test_a_fact_that_cannot_hold_alone(spec, fact, cause):
+    with pytest.raises(UserError) as refusal:
+        check_facts(spec, (fact,))
+    assert cause in refusal.value.message
+    assert refusal.value.details == {"fact": fact}
 
 
 @pytest.mark.parametrize("size", [None, 200])
@@ -60,15 +61,15 @@ def test_a_fact_that_cannot_hold_alone(paper, fact, cause):
 )
 def test_a_contradiction_names_both_facts_in_either_order(facts, size):
     for ordered in (facts, facts[::-1]):
-        with pytest.raises(Refusal) as refusal:
-            check_facts(Paper(size=size), ordered)
-        assert refusal.value.cause is BadFact.CONTRADICTION
+        with pytest.raises(UserError) as refusal:
+            check_facts(ExamSpec(size=size), ordered)
+        assert "Leave out whichever is wrong" in refusal.value.message
         assert refusal.value.details == {"fact": ordered[-1], "other": ordered[-2]}
 
 
 def test_the_fact_named_is_the_one_contradicted():
-    with pytest.raises(Refusal) as refusal:
-        check_facts(Paper(size=100), (Fact(MEAN, 60), Fact(MEDIAN, 62), Fact(SD, 20), at_least(60, 70)))
+    with pytest.raises(UserError) as refusal:
+        check_facts(ExamSpec(size=100), (Fact(MEAN, 60), Fact(MEDIAN, 62), Fact(SD, 20), at_least(60, 70)))
     assert refusal.value.details["other"] == Fact(MEDIAN, 62)
 
 
@@ -84,11 +85,11 @@ def test_the_fact_named_is_the_one_contradicted():
 )
 def test_a_real_class_is_never_refused(scores, scale, sized, decimals, method, ddof, marks):
     scores = np.sort(scores) / 2
-    paper = Paper(size=len(scores) if sized or len(scores) < 5 else None, scale=scale)
+    spec = ExamSpec(size=len(scores) if sized or len(scores) < 5 else None, scale=scale)
     figures = {kind: np.quantile(scores, share, method=method) for kind, share in SHARE_BELOW.items()}
     figures |= {MEAN: scores.mean(), SD: scores.std(ddof=min(ddof, len(scores) - 1))}
-    cuts = Census(paper, tuple(scores)).estimate.cuts
+    cuts = Census(spec, tuple(scores)).estimate.cuts
     facts = [Fact(kind, round(float(value), decimals)) for kind, value in figures.items()]
     facts += [Fact(CUT, cut.score.estimate, cut.grade) for cut in cuts if cut.score]
     facts += [Fact(HIGHEST, scores[-1]), *(at_least(int((scores >= mark).sum()), mark) for mark in marks)]
-    assert check_facts(paper, facts) is None
+    assert check_facts(spec, facts) is None

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.census import Census
-from engine.evidence import Evidence, Model, Paper, Poll, Rank
+from engine.evidence import Evidence, ExamSpec, Model, Poll, Rank
 from engine.inference import infer
 from engine.scales import CSAT, ENGLISH, FIVE_GRADE, HISTORY, NINE_GRADE, Rule, Scale, achievement
 
@@ -88,7 +88,7 @@ def grade_by_the_book(scale, scores, score):
     st.sampled_from([NINE_GRADE, FIVE_GRADE, CSAT, CURVE]),
 )
 def test_a_whole_class_is_graded_by_the_book(scores, scale):
-    census = Census(Paper(12, scale=scale), tuple(sorted(scores)))
+    census = Census(ExamSpec(12, scale=scale), tuple(sorted(scores)))
     grades = {score: scale.labels[grade_by_the_book(scale, scores, score)] for score in scores}
     for score, grade in grades.items():
         assert census.standing(score).grades[grade] == 1
@@ -101,7 +101,7 @@ def test_a_whole_class_is_graded_by_the_book(scores, scale):
 @pytest.mark.parametrize("model", Model)
 def test_everyones_score_gives_the_exact_answer_under_any_model(model):
     scores = (*range(1, 93), *[100] * 8)
-    posterior = infer(Evidence(Paper(size=100), Poll(scores), model=model))
+    posterior = infer(Evidence(ExamSpec(size=100), Poll(scores), model=model))
     first, second = posterior.estimate.cuts[:2]
     assert first.score is None
     assert (second.score.low, second.score.high) == (90, 90)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.evidence import Evidence, Expectation, Model, Paper, Poll, Reading
+from engine.evidence import Evidence, ExamSpec, Expectation, Model, Observation, Poll
 from engine.inference import infer
 from engine.results import Belief
 from engine.textbook import update
@@ -12,7 +12,9 @@ from engine.textbook import update
 
 def textbook(scores, size=None, blur=0.0):
     poll = Poll(tuple(sorted(scores)), blur=blur)
-    return infer(Evidence(Paper(size=size), poll, expectation=Expectation(70, 10, 15), model=Model.TEXTBOOK))
+    return infer(
+        Evidence(ExamSpec(size=size), poll, expectation=Expectation(70, 10, 15), model=Model.TEXTBOOK)
+    )
 
 
 @pytest.mark.parametrize(
@@ -60,7 +62,7 @@ def test_a_grade_with_no_seats_has_no_cut_and_no_chance():
 
 
 def test_own_score_replaces_its_blurred_copy():
-    own = textbook([60, 85], blur=4).including(Reading(82), instead_of=Reading(85)).estimate
+    own = textbook([60, 85], blur=4).including(Observation(82), instead_of=Observation(85)).estimate
     assert (own.count, own.sample_mean) == (2, 71)
 
 

@@ -4,10 +4,9 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from bot.app.lessons import dice
-from bot.app.lessons.inputs import BadLesson
+from bot.lessons import dice
+from engine.errors import UserError
 from engine.lessons.dice import Rolls
-from engine.refusal import Refusal
 
 
 def test_known_answers():
@@ -36,15 +35,15 @@ def test_at_the_limit_p_is_the_bell_curves():
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"ones": 5}, BadLesson.HALF_THE_ROLLS),
-        ({"ones": 7, "rolls": 6}, BadLesson.ROLLS),
-        ({"ones": 0, "rolls": 0}, BadLesson.ROLLS),
-        ({"ones": 1, "rolls": dice.MOST_ROLLS + 1}, BadLesson.ROLLS),
-        ({"belief": "0"}, BadLesson.CLOSED_MIND),
-        ({"worth": 0}, BadLesson.WORTH),
+        ({"ones": 5}, "or neither"),
+        ({"ones": 7, "rolls": 6}, "There must be 1 to"),
+        ({"ones": 0, "rolls": 0}, "There must be 1 to"),
+        ({"ones": 1, "rolls": dice.MOST_ROLLS + 1}, "There must be 1 to"),
+        ({"belief": "0"}, "No rolls could ever change"),
+        ({"worth": 0}, "The belief must be worth"),
     ],
 )
 def test_refusals(options, cause):
-    with pytest.raises(Refusal) as refused:
+    with pytest.raises(UserError) as refused:
         dice.lesson(**options)
-    assert refused.value.cause is cause
+    assert cause in refused.value.message

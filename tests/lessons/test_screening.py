@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.app.lessons import screening
-from bot.app.lessons.inputs import BadLesson, parse_rate
-from bot.present.lessons.figures import brief, decimal, share
-from engine.lessons.screening import BadResult, Screening
-from engine.refusal import Refusal
+from bot.lessons import screening
+from bot.lessons.service import parse_rate
+from bot.lessons.views import brief, decimal, share
+from engine.errors import UserError
+from engine.lessons.screening import Screening
 
 rates = st.sampled_from([0, 1]) | st.integers(0, 1024).map(lambda n: Fraction(n, 1024))
 runs = st.lists(st.booleans(), min_size=1, max_size=40)
@@ -42,9 +42,9 @@ def test_steps_match_exact_fractions_and_refuse_just_what_divides_by_zero(prior,
     try:
         expected = list(by_hand(prior, caught, alarmed, results))
     except ZeroDivisionError:
-        with pytest.raises(Refusal) as refused:
+        with pytest.raises(UserError) as refused:
             test.steps(results)
-        assert refused.value.cause is BadResult.IMPOSSIBLE
+        assert "is impossible: these rates and" in refused.value.message
     else:
         found = [value for step in test.steps(results) for value in (step.evidence, step.posterior)]
         assert found == pytest.approx(expected, rel=1e-9, abs=0)
@@ -86,21 +86,21 @@ def test_a_rate_as_people_type_it(text):
     ("options", "cause"),
     [
         *(
-            ({"prevalence": text}, BadLesson.NOT_A_RATE)
+            ({"prevalence": text}, "isn't a rate from 0")
             for text in ("101", "3/2", "1/0", "-0.1", "nan", "1e-3")
         ),
-        ({"prevalence": "0.1" + " " * 60 + "%"}, BadLesson.NOT_A_RATE),
-        ({"sensitivity": "1.0"}, BadLesson.SHARE_OR_PERCENT),
-        ({"prevalence": "0.0000000001"}, BadLesson.RATE_TOO_FINE),
-        ({"false_positive": "5%", "specificity": "90%"}, BadLesson.TWO_ERROR_RATES),
-        ({"results": "+?"}, BadLesson.NOT_RESULTS),
-        ({"results": "+" * 5001}, BadLesson.TOO_MANY_RESULTS),
+        ({"prevalence": "0.1" + " " * 60 + "%"}, "isn't a rate from 0"),
+        ({"sensitivity": "1.0"}, "could be 1% or 100%"),
+        ({"prevalence": "0.0000000001"}, "is nearer to 0 or"),
+        ({"false_positive": "5%", "specificity": "90%"}, "The false-positive rate and the"),
+        ({"results": "+?"}, "isn't a run of results"),
+        ({"results": "+" * 5001}, "The lesson takes up to {most:,} results."),
     ],
 )
 def test_refusals(options, cause):
-    with pytest.raises(Refusal) as refused:
+    with pytest.raises(UserError) as refused:
         screening.lesson(**options)
-    assert refused.value.cause is cause
+    assert cause in refused.value.message
 
 
 def test_other_ways_to_say_the_same():

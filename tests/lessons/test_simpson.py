@@ -2,15 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.app.lessons import simpson
-from bot.app.lessons.inputs import BadLesson
-from bot.present.lessons.simpson import report
-from bot.present.words import Words
-from engine.lessons.simpson import Cell, Table, shares
-from engine.refusal import Refusal
+from bot.core.words import Words
+from bot.lessons import simpson
+from bot.lessons.simpson import report
+from engine.errors import UserError
+from engine.lessons.simpson import Cell, ContingencyTable, shares
 
 cells = st.integers(1, 500).flatmap(lambda people: st.builds(Cell, st.integers(0, people), st.just(people)))
-tables = st.lists(st.tuples(cells, cells), min_size=1, max_size=6).map(tuple).map(Table)
+tables = st.lists(st.tuples(cells, cells), min_size=1, max_size=6).map(tuple).map(ContingencyTable)
 
 
 def rounded(rates):
@@ -65,21 +64,21 @@ def test_verdicts(table, verdict):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"table": "a 0/0 1/2; b 1/2 1/2"}, BadLesson.EMPTY_CELL),
-        ({"table": "a 3/2 1/2"}, BadLesson.IMPOSSIBLE_CELL),
+        ({"table": "a 0/0 1/2; b 1/2 1/2"}, "has an empty cell: nobody"),
+        ({"table": "a 3/2 1/2"}, "has more successes than people"),
         *(
-            ({"table": table}, BadLesson.NOT_A_GROUP)
+            ({"table": table}, "isn't a group that I")
             for table in ("a 1/2", "a 0.5/2 1/2", "a -1/2 1/2", "a 1/2 1/2 1/2", "a 1/2 1/2, b 1/2 1/2", ";")
         ),
-        ({"table": "1/2 1/2;" * 101}, BadLesson.TOO_MANY_GROUPS),
-        ({"table": "x" * 31 + " 1/2 1/2"}, BadLesson.LONG_NAME),
-        ({"table": "1/2 1/2", "treatments": "only one"}, BadLesson.TREATMENTS),
-        ({"treatments": "real data, renamed"}, BadLesson.TREATMENTS),
-        ({"mix": "1 2 3"}, BadLesson.MIX),
-        ({"mix": "0 0"}, BadLesson.MIX),
+        ({"table": "1/2 1/2;" * 101}, "The lesson takes up to {most:,} groups."),
+        ({"table": "x" * 31 + " 1/2 1/2"}, "The name {text} is over the limit of {most} characters."),
+        ({"table": "1/2 1/2", "treatments": "only one"}, "goes with your own"),
+        ({"treatments": "real data, renamed"}, "goes with your own"),
+        ({"mix": "1 2 3"}, "The mix needs one number"),
+        ({"mix": "0 0"}, "The mix needs one number"),
     ],
 )
 def test_refusals(options, cause):
-    with pytest.raises(Refusal) as refused:
+    with pytest.raises(UserError) as refused:
         simpson.lesson(**options)
-    assert refused.value.cause is cause
+    assert cause in refused.value.message

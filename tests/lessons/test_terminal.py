@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from bot.chat.commands.lessons import BAYES
-from bot.cli.bayes import bayes
+from bot.lessons.cli import bayes
+from bot.lessons.commands import BAYES
 from bot.main import main
 
 PAGE = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text(encoding="utf-8")

@@ -2,11 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.app.lessons import update
-from bot.app.lessons.inputs import BadLesson
-from bot.app.papers import BadPaper
-from bot.app.typed import BadTyping
-from engine.refusal import Refusal
+from bot.lessons import update
+from engine.errors import UserError
 
 
 def test_known_answers():
@@ -41,14 +38,14 @@ def test_the_example_follows_the_maximum():
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"scores": "82,75 64"}, BadTyping.ONE_SCORE_OR_TWO),
-        ({"scores": "82 " * 501}, BadLesson.TOO_MANY_SCORES),
-        ({"scores": "82 101"}, BadTyping.ABOVE_MAXIMUM),
-        ({"scores": ", ,"}, BadTyping.NOT_A_SCORE),
-        ({"known_sd": "0"}, BadPaper.SPREAD),
+        ({"scores": "82,75 64"}, "could be one score or"),
+        ({"scores": "82 " * 501}, "The lesson takes up to {most:,} scores."),
+        ({"scores": "82 101"}, "If it is out of"),
+        ({"scores": ", ,"}, "isn't a score that I"),
+        ({"known_sd": "0"}, "A standard deviation or give-or-take"),
     ],
 )
 def test_refusals(options, cause):
-    with pytest.raises(Refusal) as refused:
+    with pytest.raises(UserError) as refused:
         update.lesson(**options)
-    assert refused.value.cause is cause
+    assert cause in refused.value.message

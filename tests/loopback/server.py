@@ -56,7 +56,7 @@ class Exchange:
         return b"\x89PNG" in self.replies[-1]
 
     @property
-    def tickets(self):
+    def custom_ids(self):
         """By label: each button's, and each menu's first option's."""
         items = [item for row in self.message["components"] for item in row["components"]]
         menus = {item["placeholder"]: item["options"][0]["value"] for item in items if "options" in item}
@@ -112,8 +112,10 @@ class Discord:
         }
         return self._interaction(2, data, member, server, locale)
 
-    def press(self, ticket, member=1, server=0):
-        exchange = self._interaction(3, {"custom_id": ticket, "component_type": 2}, member, server, "en-US")
+    def press(self, custom_id, member=1, server=0):
+        exchange = self._interaction(
+            3, {"custom_id": custom_id, "component_type": 2}, member, server, "en-US"
+        )
         exchange.payload["message"] = MESSAGE
         return exchange
 

@@ -10,8 +10,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.app import snapshots, viewing
-from bot.app.visit import Visit
+from bot.core.context import Context
+from bot.exams import snapshots
+from bot.exams.snapshots import own_row
 from storage.store import Store
 from tests.loopback.process import finished, running, until
 from tests.loopback.server import server_id
@@ -32,8 +33,8 @@ def stored(data, vault, members):
     with Store(data, vault) as store:
         server = store.server(server_id(0))
         (exam,) = server.exams.values()
-        rows = {m: viewing.own_row(Visit(server, 10**15 + m, datetime.now(UTC)), exam) for m in members}
-        return rows, snapshots.latest(server.file(exam), exam.paper)
+        rows = {m: own_row(Context(server, 10**15 + m, datetime.now(UTC)), exam) for m in members}
+        return rows, snapshots.latest(server.file(exam), exam.spec)
 
 
 async def test_twenty_kills_lose_no_confirmed_score_and_redo_no_snapshot(discord, data, vault):
@@ -132,7 +133,7 @@ async def test_a_corrupt_or_newer_exam_leaves_the_others_working(discord, data):
         code, output = await finished(discord, data, "doctor")
         assert (code, output.count("is damaged"), output.count("newer gradecut")) == (2, 2, 1)
         question = await discord.ask(discord.command("exam delete", exam="Garbled"))
-        await discord.ask(discord.press(question.tickets["Delete it"]))
+        await discord.ask(discord.press(question.custom_ids["Delete it"]))
         assert not files[0].exists()
 
 

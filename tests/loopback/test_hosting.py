@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from bot.app.settings import secret_path
+from bot.hosting.config import secret_path
 from storage.store import Store
 from storage.vault import Vault
 from tests.loopback.process import finished, running, until

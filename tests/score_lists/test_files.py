@@ -8,8 +8,9 @@ import zipfile
 
 import pytest
 
-from bot.app.score_lists import LARGEST_FILE, MOST_ROWS, BadList, Column, Skipped, Why, read_scores
-from engine.refusal import Refusal
+from bot.score_lists.results import LARGEST_FILE, MOST_ROWS, Column, Skipped, Why
+from bot.score_lists.service import read_scores
+from engine.errors import UserError
 from tests.score_lists.files import as_text, as_xlsx
 
 FIRST = [["No", "Score"], [1, 82], [2, 64.5]]
@@ -17,7 +18,7 @@ SECOND = [["No", "Score"], [1, 91], [2, 40]]
 
 
 def refusal(data, **options):
-    with pytest.raises(Refusal) as caught:
+    with pytest.raises(UserError) as caught:
         read_scores(data, 100, **options)
     return caught.value
 
@@ -69,7 +70,8 @@ def test_a_cell_shown_as_a_percentage_is_a_share(shown_as):
 @pytest.mark.parametrize("cell", [datetime.date(2026, 9, 10), datetime.time(8, 20), True, "#REF!", -3])
 def test_a_cell_of_another_kind_is_refused(cell):
     refused = refusal(as_xlsx([*FIRST, [3, cell]]))
-    assert (refused.cause, refused.details["row"]) == (BadList.NOT_A_SCORE, 4)
+    assert "is neither a score nor" in refused.message
+    assert refused.details["row"] == 4
 
 
 @pytest.mark.parametrize("corner", ["XFD1048576", "CA1000000"])
@@ -77,14 +79,14 @@ def test_a_far_cell_is_refused_before_room_is_made_for_it(corner):
     def add_far_cell(book):
         book.active[corner] = 1
 
-    assert refusal(as_xlsx(FIRST, edit=add_far_cell)).cause is BadList.TOO_MANY_CELLS
+    assert "cells, counting the empty ones" in refusal(as_xlsx(FIRST, edit=add_far_cell)).message
 
 
 def test_a_workbook_that_unpacks_too_large_is_refused():
     data = io.BytesIO(as_xlsx(FIRST))
     with zipfile.ZipFile(data, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("xl/padding.xml", bytes(100_000_001))
-    assert refusal(data.getvalue()).cause is BadList.TOO_LARGE
+    assert "The file, or the workbook" in refusal(data.getvalue()).message
 
 
 def test_one_long_text_in_many_cells_counts_for_each():
@@ -93,7 +95,7 @@ def test_one_long_text_in_many_cells_counts_for_each():
         archive.writestr("xl/workbook.xml", "<workbook/>")
         archive.writestr("xl/sharedStrings.xml", f"<sst><si><t>{'a' * 30_000}</t></si></sst>")
         archive.writestr("xl/worksheets/sheet2.xml", "<sheetData>" + '<c t="s"><v>0</v></c>' * 4_000)
-    assert refusal(data.getvalue()).cause is BadList.TOO_LARGE
+    assert "The file, or the workbook" in refusal(data.getvalue()).message
 
 
 @pytest.mark.parametrize(
@@ -102,18 +104,17 @@ def test_one_long_text_in_many_cells_counts_for_each():
     ids=["cut short", "old or locked workbook", "pdf", "picture"],
 )
 def test_other_files_are_unreadable(data):
-    assert refusal(data).cause is BadList.UNREADABLE
+    assert "The file isn't text or" in refusal(data).message
 
 
 def test_limits():
     assert len(read_scores(b"Score\n" + b"70\n" * MOST_ROWS, 100).scores) == MOST_ROWS
-    assert refusal(b"70\n" * (MOST_ROWS + 1)).cause is BadList.TOO_MANY_ROWS
-    assert refusal(b"70 " * 3 * MOST_ROWS).cause is BadList.TOO_MANY_ROWS
-    assert refusal(bytes(LARGEST_FILE + 1)).cause is BadList.TOO_LARGE
+    assert "The file is over the limit of {limit:,} rows." in refusal(b"70\n" * (MOST_ROWS + 1)).message
+    assert "The file is over the limit of {limit:,} rows." in refusal(b"70 " * 3 * MOST_ROWS).message
+    assert "The file, or the workbook" in refusal(bytes(LARGEST_FILE + 1)).message
 
 
 def test_the_file_libraries_are_loaded_only_for_a_file():
-    script = (
-        "import sys, bot.app.score_lists; print({'python_calamine', 'charset_normalizer'} & {*sys.modules})"
-    )
+    loaded = "{'python_calamine', 'charset_normalizer'} & {*sys.modules}"
+    code = f"import sys, bot.score_lists.service; print({loaded})"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

@@ -2,8 +2,9 @@
 
 import pytest
 
-from bot.app.score_lists import BadList, Column, Skipped, Why, read_scores
-from engine.refusal import Refusal
+from bot.score_lists.results import Column, Skipped, Why
+from bot.score_lists.service import read_scores
+from engine.errors import UserError
 
 
 def read(text, max_score=None, **options):
@@ -11,7 +12,7 @@ def read(text, max_score=None, **options):
 
 
 def refusal(text, max_score=None, **options):
-    with pytest.raises(Refusal) as caught:
+    with pytest.raises(UserError) as caught:
         read(text, max_score, **options)
     return caught.value
 
@@ -206,61 +207,63 @@ def test_a_column_goes_by_key_header_or_part(column):
 @pytest.mark.parametrize(
     ("text", "column", "cause", "keys"),
     [
-        (CANVAS, None, BadList.WHICH_COLUMN, "EFGH"),
-        (CANVAS, "fin", BadList.WHICH_COLUMN, "FH"),
-        (CANVAS, "essay", BadList.NO_SUCH_COLUMN, "EFGH"),
-        (CANVAS, "ID", BadList.NO_SUCH_COLUMN, "EFGH"),
-        ("번호,국어,수학,총점¶1,40,30,70¶2,45,50,95", None, BadList.WHICH_COLUMN, "BCD"),
+        (CANVAS, None, "It isn't clear which column", "EFGH"),
+        (CANVAS, "fin", "It isn't clear which column", "FH"),
+        (CANVAS, "essay", "The file has no such", "EFGH"),
+        (CANVAS, "ID", "The file has no such", "EFGH"),
+        ("번호,국어,수학,총점¶1,40,30,70¶2,45,50,95", None, "It isn't clear which column", "BCD"),
         (
             "이름,중간,,기말,¶,점수,석차,점수,석차¶가람,40,2,30,2¶나래,45,1,50,1",
             None,
-            BadList.WHICH_COLUMN,
+            "It isn't clear which column",
             "BD",
         ),
-        ("Ann,40,30¶Bo,45,50", None, BadList.WHICH_COLUMN, "BC"),
-        ("Name,Score,Name,Score¶Ann,40,Ann,30¶Bo,45,Bo,50", None, BadList.WHICH_COLUMN, "BD"),
-        ("Name,Score,Shoe¶Ann,,40¶Bo,,43", None, BadList.WHICH_COLUMN, "C"),
-        ("반 번호,,2,3¶1,40,30,70¶2,45,50,95", None, BadList.WHICH_COLUMN, "BCD"),
-        ("Name,Alchemy,Notes¶Ann,40,¶Bo,45,2¶Cy,70,", None, BadList.WHICH_COLUMN, "BC"),
-        ("4,82¶9,64¶2,", None, BadList.WHICH_COLUMN, "AB"),
-        ("5,9,7,3,8¶8,4,9,9,6¶3,7,5,6,", None, BadList.WHICH_COLUMN, "ABCDE"),
-        ("1,Ann¶2,Bo¶3,Cy", None, BadList.WHICH_COLUMN, "A"),
+        ("Ann,40,30¶Bo,45,50", None, "It isn't clear which column", "BC"),
+        ("Name,Score,Name,Score¶Ann,40,Ann,30¶Bo,45,Bo,50", None, "It isn't clear which column", "BD"),
+        ("Name,Score,Shoe¶Ann,,40¶Bo,,43", None, "It isn't clear which column", "C"),
+        ("반 번호,,2,3¶1,40,30,70¶2,45,50,95", None, "It isn't clear which column", "BCD"),
+        ("Name,Alchemy,Notes¶Ann,40,¶Bo,45,2¶Cy,70,", None, "It isn't clear which column", "BC"),
+        ("4,82¶9,64¶2,", None, "It isn't clear which column", "AB"),
+        ("5,9,7,3,8¶8,4,9,9,6¶3,7,5,6,", None, "It isn't clear which column", "ABCDE"),
+        ("1,Ann¶2,Bo¶3,Cy", None, "It isn't clear which column", "A"),
     ],
 )
 def test_lists_the_candidates_when_in_doubt(text, column, cause, keys):
     refused = refusal(text, column=column)
-    assert (refused.cause, [c.key for c in refused.details["candidates"]]) == (cause, list(keys))
+    assert cause in refused.message
+    assert [c.key for c in refused.details["candidates"]] == list(keys)
 
 
 @pytest.mark.parametrize(
     ("text", "cause", "row"),
     [
-        ("", BadList.NO_SCORES, None),
-        ("Name,Score", BadList.NO_SCORES, None),
-        ("번호,학번,석차¶1,10301,52¶2,10302,17", BadList.NO_SCORES, None),
-        ("Name,Score¶Ann,about 80¶Bo,70", BadList.NOT_A_SCORE, 2),
-        ("Name,Score¶Ann,80¶Bo,B+", BadList.NOT_A_SCORE, 3),
-        ("Name,Score¶Ann,80¶Bo,#DIV/0!", BadList.NOT_A_SCORE, 3),
-        ("-7¶80¶70", BadList.NOT_A_SCORE, 1),
-        ("80¶7O¶70", BadList.NOT_A_SCORE, 2),
-        ("Name,Midterm¶Ann,80¶Bo,70¶Name,Final¶Ann,60¶Bo,50", BadList.NOT_A_SCORE, 4),
-        ("Midterm¶80¶70¶Final¶60¶50", BadList.NOT_A_SCORE, 4),
-        ("Score¶80¶820", BadList.ABOVE_MAXIMUM, 3),
-        ("Name,Score,Max Points¶Ann,41,50¶Bo,30,60", BadList.MIXED_MAXIMA, 3),
-        ("Name,Score¶Ann,80¶Bo,85,7", BadList.RAGGED_ROW, 3),
-        ('Name,Score,Comment¶Ann,80,¶Bo,70,"hard¶Cy,60,', BadList.RAGGED_ROW, 3),
-        ("점수,인원¶90,3¶80,5", BadList.NOT_ONE_LIST, None),
-        ("이름,과목,점수¶가람,국어,82¶가람,수학,64", BadList.NOT_ONE_LIST, None),
-        ("85,90¶70,65", BadList.AMBIGUOUS_COMMA, 1),
+        ("", "I found no scores in", None),
+        ("Name,Score", "I found no scores in", None),
+        ("번호,학번,석차¶1,10301,52¶2,10302,17", "I found no scores in", None),
+        ("Name,Score¶Ann,about 80¶Bo,70", "is neither a score nor", 2),
+        ("Name,Score¶Ann,80¶Bo,B+", "is neither a score nor", 3),
+        ("Name,Score¶Ann,80¶Bo,#DIV/0!", "is neither a score nor", 3),
+        ("-7¶80¶70", "is neither a score nor", 1),
+        ("80¶7O¶70", "is neither a score nor", 2),
+        ("Name,Midterm¶Ann,80¶Bo,70¶Name,Final¶Ann,60¶Bo,50", "is neither a score nor", 4),
+        ("Midterm¶80¶70¶Final¶60¶50", "is neither a score nor", 4),
+        ("Score¶80¶820", "Is the maximum right?", 3),
+        ("Name,Score,Max Points¶Ann,41,50¶Bo,30,60", "is out of a different", 3),
+        ("Name,Score¶Ann,80¶Bo,85,7", "The cells in row", 3),
+        ('Name,Score,Comment¶Ann,80,¶Bo,70,"hard¶Cy,60,', "The cells in row", 3),
+        ("점수,인원¶90,3¶80,5", "the file counts students by", None),
+        ("이름,과목,점수¶가람,국어,82¶가람,수학,64", "the file counts students by", None),
+        ("85,90¶70,65", "The comma in row", 1),
     ],
 )
 def test_refuses_with_the_cause_and_row(text, cause, row):
     refused = refusal(text)
-    assert (refused.cause, refused.details.get("row")) == (cause, row)
+    assert cause in refused.message
+    assert refused.details.get("row") == row
 
 
 def test_a_bare_score_beside_a_fraction_of_another_maximum_is_refused():
-    assert refusal("38¶41/50", 100).cause is BadList.MIXED_MAXIMA
+    assert "is out of a different" in refusal("38¶41/50", 100).message
     assert read("78¶41/50", 100).scores == (78, 82)
 
 
@@ -283,6 +286,6 @@ def test_a_bare_score_beside_a_fraction_of_another_maximum_is_refused():
 def test_never_repeats_a_name(text):
     try:
         said = repr(read(text))
-    except Refusal as refused:
+    except UserError as refused:
         said = repr(refused.details)
     assert "Qui" not in said

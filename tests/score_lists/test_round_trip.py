@@ -7,8 +7,9 @@ from contextlib import suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.app.score_lists import BadList, read_scores
-from engine.refusal import Refusal
+from bot.core.words import catalogue
+from bot.score_lists.service import read_scores
+from engine.errors import UserError
 from tests.score_lists.files import as_text, as_xlsx
 
 KOREAN = {
@@ -79,8 +80,8 @@ def reads_back(seed):
     data, scores, names = invent(random.Random(seed))
     try:
         found = read_scores(data, 100)
-    except Refusal as refused:
-        assert isinstance(refused.cause, BadList)
+    except UserError as refused:
+        assert refused.message in catalogue("ko")
         assert not any(name in repr(refused.details) for name in names)
         return False
     assert list(found.scores) == scores, seed
@@ -112,6 +113,6 @@ PIECES = [
 @settings(derandomize=True, max_examples=500, deadline=None)
 @given(st.lists(st.sampled_from(PIECES)).map(lambda pieces: "".join(pieces).encode()) | st.binary())
 def test_anything_gives_scores_in_range_or_a_refusal(data):
-    with suppress(Refusal):
+    with suppress(UserError):
         scores = read_scores(data, 100).scores
         assert scores and all(0 <= score <= 100 for score in scores)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.app.score_lists import BadList, Skipped, Why
+from bot.score_lists.results import Skipped, Why
 from tests.score_lists.test_layouts import read, refusal
 
 SCORES = (82, 75.5, 91, 64, 58, 77, 88, 43, 69, 95)
@@ -78,7 +78,8 @@ def test_a_footer_is_no_students(students, line, footer):
 )
 def test_a_row_that_could_be_either_is_refused(text, row):
     refused = refusal(text)
-    assert (refused.cause, refused.details) == (BadList.STUDENT_OR_SUMMARY, {"row": row})
+    assert "could be a student or" in refused.message
+    assert refused.details == {"row": row}
 
 
 @pytest.mark.parametrize("gaps", [(2,), (6,), (9,), (10,), (4, 10), (9, 10), range(11)])
@@ -131,7 +132,7 @@ def test_the_rest_of_a_row_says_whether_a_word_marks_a_summary(text):
     ],
 )
 def test_several_exams_of_one_class_are_refused(text):
-    assert refusal(text).cause is BadList.NOT_ONE_LIST
+    assert "the file counts students by" in refusal(text).message
 
 
 @pytest.mark.parametrize(
@@ -174,7 +175,8 @@ def test_only_the_latest_answer_counts(text, scores, row):
 )
 def test_one_id_with_two_scores_is_otherwise_refused(text):
     refused = refusal(text)
-    assert (refused.cause, refused.details) == (BadList.REPEATED_STUDENT, {"row": 12, "first": 2})
+    assert "have the same id, and" in refused.message
+    assert refused.details == {"row": 12, "first": 2}
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import ndtr, ndtri
 
-from bot.app.semester.linking import grading_named
+from bot.core.linking import grading_named
 from engine.census import Census
-from engine.evidence import Evidence, Fact, FactKind, Paper, Rank
+from engine.evidence import Evidence, ExamSpec, Fact, FactKind, Rank
 from engine.results import Belief
 from engine.semester.average import average_grade
 from engine.semester.classes import Part
@@ -23,7 +23,7 @@ NINE = grading_named("9-grade")
 
 
 def normal_class(mean=50, sd=10):
-    return Textbook.fit(Evidence(Paper(), facts=(Fact(FactKind.MEAN, mean), Fact(FactKind.SD, sd))))
+    return Textbook.fit(Evidence(ExamSpec(), facts=(Fact(FactKind.MEAN, mean), Fact(FactKind.SD, sd))))
 
 
 def sat(score, weight=50, posterior=None, **more):
@@ -65,7 +65,7 @@ def test_a_small_class_matches_a_slow_simulation():
         rank = 1 + ((others[0][places[:, 0]] + others[1][places[:, 1]]) / 2 > total).sum()
         grades.append(grading.scale.grade_of_rank(rank, 1, size))
     parts = [
-        sat(scores[place], posterior=Census(Paper(size=size), tuple(scores)))
+        sat(scores[place], posterior=Census(ExamSpec(size=size), tuple(scores)))
         for scores, place in zip((first, second), mine, strict=True)
     ]
     chances = forecast(parts, grading, size, correlation=surely(0.6)).chances(total)

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.app.semester.linking import grading_named
+from bot.core.linking import grading_named
 from engine.semester.classes import Part
 from engine.semester.forecast import earned
 from engine.semester.needs import Remaining, Verdict, exact_needs

@@ -2,11 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.app.papers import BadPaper
-from bot.app.semester.names import sounds_like_exam
-from bot.app.semester.typed import BadParts, parse_marks, parse_parts
-from bot.app.typed import BadTyping
-from engine.refusal import Refusal
+from bot.core.linking import sounds_like_exam
+from bot.semester.parts import parse_marks, parse_parts
+from engine.errors import UserError
 
 KOREAN = [("중간", 30, None), ("기말", 30, None), ("수행", 40, None)]
 PARTS = parse_parts("중간고사 30, Quiz 1 10, Quiz 2 10, 기말 30, 수행평가 20")
@@ -21,9 +19,9 @@ def marks(text):
 
 
 def cause(parse, text):
-    with pytest.raises(Refusal) as refused:
+    with pytest.raises(UserError) as refused:
         parse(text)
-    return refused.value.cause
+    return refused.value.message
 
 
 @pytest.mark.parametrize(
@@ -89,22 +87,22 @@ def test_names_with_digits_and_weights_with_decimals(text, parts):
 @pytest.mark.parametrize(
     ("text", "why"),
     [
-        ("중간 30, 기말 30, 수행 30", BadParts.TOTAL),
-        ("a 33.3, b 33.3, c 33.3", BadParts.TOTAL),
-        ("중간 0.5, 기말 0.5", BadParts.TOTAL),
-        ("30/30/40", BadParts.NOT_A_PART),
-        ("중간, 기말", BadParts.NOT_A_PART),
-        (" ", BadParts.NOT_A_PART),
-        (f"{'x' * 31} 100", BadParts.NOT_A_PART),
-        ("중간 50, 중 간 50", BadParts.TWICE),
-        ("중간 0, 기말 100", BadParts.WEIGHT),
-        ("중간 /0 100%", BadPaper.MAX),
-        (", ".join(f"{letter} 5" for letter in "abcdefghijklmnopqrst"), BadParts.TOO_MANY),
-        ("1" * 6000, BadParts.TOO_MANY),
+        ("중간 30, 기말 30, 수행 30", "The weights must total 100%"),
+        ("a 33.3, b 33.3, c 33.3", "The weights must total 100%"),
+        ("중간 0.5, 기말 0.5", "The weights must total 100%"),
+        ("30/30/40", "Give each a name of"),
+        ("중간, 기말", "Give each a name of"),
+        (" ", "Give each a name of"),
+        (f"{'x' * 31} 100", "Give each a name of"),
+        ("중간 50, 중 간 50", "is in the list twice"),
+        ("중간 0, 기말 100", "A weight must be between"),
+        ("중간 /0 100%", "The maximum must be between"),
+        (", ".join(f"{letter} 5" for letter in "abcdefghijklmnopqrst"), "A list takes at most"),
+        ("1" * 6000, "A list takes at most"),
     ],
 )
 def test_bad_parts_name_their_cause(text, why):
-    assert cause(parse_parts, text) is why
+    assert why in cause(parse_parts, text)
 
 
 @pytest.mark.parametrize(
@@ -130,18 +128,18 @@ def test_marks(text, expected):
 @pytest.mark.parametrize(
     ("text", "why"),
     [
-        ("Quiz 9/10", BadParts.WHICH_PART),
-        ("Quiz 1", BadParts.WHICH_PART),
-        ("Essay 9/10", BadParts.WHICH_PART),
-        ("수행", BadParts.WHICH_PART),
-        ("수행 9, 수행평가 8", BadParts.TWICE),
-        ("수행 -7", BadTyping.NEGATIVE),
-        ("수행 3등급", BadTyping.A_GRADE),
-        ("수행 1e2", BadTyping.NOT_A_SCORE),
+        ("Quiz 9/10", "I can't tell which part"),
+        ("Quiz 1", "I can't tell which part"),
+        ("Essay 9/10", "I can't tell which part"),
+        ("수행", "I can't tell which part"),
+        ("수행 9, 수행평가 8", "is in the list twice"),
+        ("수행 -7", "Give the points you earned"),
+        ("수행 3등급", "is a grade, and I"),
+        ("수행 1e2", "isn't a score that I"),
     ],
 )
 def test_bad_marks_name_their_cause(text, why):
-    assert cause(marks, text) is why
+    assert why in cause(marks, text)
 
 
 @given(st.text("0123456789 ,./%()+-:점만수행aQuiz\n", max_size=40))
@@ -152,7 +150,7 @@ def test_any_text_is_read_or_refused(text):
     ):
         try:
             assert holds(parse(text))
-        except Refusal as refusal:
+        except UserError as refusal:
             assert refusal.details
 
 

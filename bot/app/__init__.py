@@ -1,1 +1,0 @@
-"""The use-cases, synchronous, shared by Discord and the terminal."""

@@ -1,1 +1,0 @@
-"""The semester: courses, own marks, and what the rest of a course takes."""

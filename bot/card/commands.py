@@ -1,0 +1,113 @@
+"""/me, and its reply."""
+
+from collections import defaultdict
+
+from bot.card import service
+from bot.card.service import Average, Card, CourseGrade
+from bot.core.chat.commands import slash
+from bot.core.chat.request import Request
+from bot.core.names import capital_grade_name, count_text, exam_name, expiry_note
+from bot.core.report import Choice, Menu, Report, Section, page_buttons, page_footer, run
+from bot.core.words import N_, Words, bold, dotted, number, shortened
+from bot.exams.cuts.service import Summary
+from bot.exams.cuts.views import grade_line, rank_text, top_text
+from bot.exams.snapshots import OwnScore
+from bot.semester.need.wording import likely_grade
+
+# These keep the card within a Discord message, with the most courses and a full page of exams.
+LONGEST_COURSE_NAME = 24
+MOST_AVERAGES = 3
+
+
+@slash("me", N_("All your exams on one card"), key="me", hidden=("page",))
+async def me(request: Request, page: int = 1) -> Report:
+    return await request.show(card_report, await request.use(service.card, page))
+
+
+def card_report(_: Words, result: Card) -> Report:
+    if not result.page.items and not result.courses:
+        return Report(_("My exams"), (_("Nothing here yet. After an exam, try `/submit 82`."),))
+    sections = []
+    for held in result.page.items:
+        section = _exam_section(_, held, result.summaries.get(held.exam.id))
+        sections.append(
+            Section(section.title, (*section.lines, expiry_note(_, result.expiring.get(held.exam.id))))
+        )
+    details = tuple(
+        Choice(exam_name(_, held.exam), run("standing", exam=held.exam.id))
+        for held in result.page.items
+        if held.entry
+    )
+    return Report(
+        _("My exams"),
+        average_lines(_, result),
+        sections=(semester_section(_, result), *sections),
+        footer=page_footer(_, result.page),
+        menu=Menu(_("See an exam's chart"), details),
+        buttons=page_buttons(_, result.page),
+    )
+
+
+def _exam_section(_: Words, held: OwnScore, summary: Summary | None) -> Section:
+    if held.entry is None:
+        return Section(
+            exam_name(_, held.exam), (_("This exam's file can't be read. Tell whoever hosts the bot."),)
+        )
+    title = f"{exam_name(_, held.exam)} · {number(held.entry.score)}/{number(held.exam.spec.max_score)}"
+    if summary is None or summary.standing is None:
+        return Section(title, (_("The exam's maximum was lowered, so please submit again."),))
+    count = count_text(_, summary.estimate.count)
+    lines = (
+        dotted([grade_line(_, summary, with_others=False), "" if summary.rank else count]),
+        dotted([top_text(_, summary.standing), rank_text(_, summary)]),
+    )
+    return Section(title, lines)
+
+
+def semester_section(_: Words, card: Card) -> Section:
+    lines = [_course_line(_, graded) for graded in card.courses]
+    expiring = defaultdict(list)
+    for graded in card.courses:
+        if day := card.expiring.get(graded.course.id):
+            expiring[day].append(shortened(graded.course.name, LONGEST_COURSE_NAME))
+    if expiring:  # only the soonest, since the card has no room for a date beside each course
+        day, names = min(expiring.items())
+        lines.append(f"{shortened(', '.join(names), 3 * LONGEST_COURSE_NAME)}: {expiry_note(_, day)}")
+    more = _("`/need` shows what each grade takes.") if card.courses else ""
+    return Section(_("Semester grades"), (*lines, more))
+
+
+def average_lines(_: Words, card: Card) -> tuple[str, ...]:
+    # One lettered grade is its own average, and no news.
+    shown = [average for average in card.averages if average.is_numbered or average.count > 1]
+    lines = []
+    for average in shown[:MOST_AVERAGES]:
+        if card.courses:
+            basis = _.plural("{count} course, by credits", "{count} courses, by credits", average.count)
+        else:
+            basis = _("plain average of {count} exams, without credits", count=average.count)
+        scale = _("of {count} grades", count=len(average.labels)) if len(shown) > 1 else ""
+        lines.append(dotted([_average(_, average), scale, basis]))
+    return tuple(lines)
+
+
+def _average(_: Words, average: Average) -> str:
+    grades = (average.grade.estimate, average.grade.low, average.grade.high)
+    middle, low, high = (
+        number(grade, 2) if average.is_numbered else average.nearest(grade) for grade in grades
+    )
+    text = _("**Average grade {grade}**", grade=middle)
+    return text if low == high else _("{average}, probably {low} to {high}", average=text, low=low, high=high)
+
+
+def _course_line(_: Words, graded: CourseGrade) -> str:
+    name, outcome = shortened(graded.course.name, LONGEST_COURSE_NAME), graded.outcome
+    if graded.is_certain:
+        return f"{name}: {bold(capital_grade_name(_, outcome.likeliest))}"
+    count = count_text(_, graded.count)
+    return dotted(
+        [
+            f"{name}: {likely_grade(_, outcome, with_others=False)}",
+            count if graded.count else _("a rough guess"),
+        ]
+    )

@@ -1,0 +1,119 @@
+"""A member's exams and courses on one card, with the average grade."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+
+from bot.core.context import Context
+from bot.core.expiry import expiring_soon
+from bot.core.report import PAGE_SIZE, Page, page_of
+from bot.exams.cuts.service import Summary, own_summary
+from bot.exams.snapshots import OwnScore, own_scores
+from bot.semester.courses import service as courses
+from bot.semester.need.plan import Outcome, likely_outcome
+from bot.semester.need.service import own_parts, plan_parts_and_size
+from engine.errors import UserError
+from engine.results import Range
+from engine.semester.average import average_grade
+from storage.records import Course
+
+Labels = tuple[str, ...]
+MOST_AVERAGED = 2 * PAGE_SIZE  # exams in a plain average: an exam week's worth, and each costs an estimate
+
+
+@dataclass(frozen=True)
+class CourseGrade:
+    course: Course
+    outcome: Outcome
+    is_certain: bool
+    count: int  # the scores behind it, in all its parts
+
+
+@dataclass(frozen=True)
+class Average:
+    """Grades are numbered from 1, the best, also where their labels are letters."""
+
+    labels: Labels
+    grade: Range
+    count: int
+    credits: float
+
+    @property
+    def is_numbered(self) -> bool:
+        return is_numbered(self.labels)
+
+    def nearest(self, grade: float) -> str:
+        return self.labels[int(grade - 0.5)]
+
+
+def is_numbered(labels: Labels) -> bool:
+    return labels == tuple(str(grade) for grade in range(1, len(labels) + 1))
+
+
+def course_grades(context: Context) -> list[CourseGrade]:
+    """For the courses in which the member has a score or a mark."""
+    grades = []
+    for linked in courses.every(context):
+        owns = own_parts(context, linked)
+        if any(own.share is not None for own in owns):
+            pieces, size = plan_parts_and_size(context, linked, owns)
+            outcome = likely_outcome(pieces, linked.grading, size)
+            is_certain = linked.grading.scale.is_absolute and outcome.total is not None
+            grades.append(CourseGrade(linked.course, outcome, is_certain, sum(one.count for one in pieces)))
+    return grades
+
+
+def averages(graded: Iterable[tuple[dict[str, float], float]]) -> list[Average]:
+    """From chances and credits. Grade 2 of 5 isn't grade 2 of 9, so each set of grades has its own."""
+    groups = defaultdict(list)
+    for chances, credits in graded:
+        groups[tuple(chances)].append((list(chances.values()), credits))
+    found = []
+    for labels, group in groups.items():
+        chances_of_each, credits_of_each = zip(*group, strict=True)
+        grade = average_grade(chances_of_each, credits_of_each)
+        found.append(Average(labels, grade, len(group), sum(credits_of_each)))
+    return sorted(found, key=lambda average: -average.credits)
+
+
+@dataclass(frozen=True)
+class Card:
+    """The semester is on the first page only."""
+
+    page: Page[OwnScore]
+    summaries: dict[str, Summary]  # by exam id, for those on the page that can be estimated
+    expiring: dict[str, date]  # by the id of each exam or course that expires soon
+    courses: tuple[CourseGrade, ...] = ()
+    averages: tuple[Average, ...] = ()  # over the courses by their credits, or with none, over the exams
+
+
+def card(context: Context, page_number: int = 1) -> Card:
+    held = own_scores(context)
+    page = page_of(held, page_number)
+    summaries, expiring = _summaries(context, page.items), expiring_soon(context.server, context.now)
+    if page.number > 1:
+        return Card(page, summaries, expiring)
+    if courses := course_grades(context):
+        weighted = averages((one.outcome.grades, one.course.credits) for one in courses)
+        return Card(page, summaries, expiring, tuple(courses), tuple(weighted))
+    return Card(page, summaries, expiring, averages=_plain_average(context, held, summaries))
+
+
+def _summaries(context: Context, exams: Iterable[OwnScore]) -> dict[str, Summary]:
+    return {
+        held.exam.id: own_summary(context.server, held.exam, held.row)
+        for held in exams
+        if held.row and held.row.live
+    }
+
+
+def _plain_average(context: Context, held: list[OwnScore], known: dict[str, Summary]) -> tuple[Average, ...]:
+    """Over the latest exams on the numbered scale that has most of them. One exam makes no average."""
+    summaries: list[Summary] = []
+    for one in [one for one in held if is_numbered(one.exam.spec.scale.labels)][:MOST_AVERAGED]:
+        with suppress(UserError):  # a damaged exam on a later page must not take this one with it
+            summaries += [known[one.exam.id]] if one.exam.id in known else _summaries(context, [one]).values()
+    found = averages((summary.standing.grades, 1.0) for summary in summaries if summary.standing)
+    return tuple(average for average in found[:1] if average.count > 1)

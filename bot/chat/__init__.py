@@ -1,1 +1,0 @@
-"""The Discord front end, and the only code that imports discord."""

@@ -1,1 +1,0 @@
-"""The terminal front end. Commands import what they need when run, so that --help is quick."""

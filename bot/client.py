@@ -1,0 +1,104 @@
+"""The bot: every feature's commands on one client, and its housekeeping."""
+
+import asyncio
+import sys
+from functools import partial
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.ext import tasks
+
+# Importing a feature's commands registers them.
+import bot.card.commands
+import bot.exams.board.commands
+import bot.exams.cuts.commands
+import bot.exams.facts.commands
+import bot.exams.official.commands
+import bot.exams.setup.commands
+import bot.exams.submit.commands
+import bot.help.commands
+import bot.lessons.commands
+import bot.privacy.commands
+import bot.semester.courses.commands
+import bot.semester.need.commands
+from bot.core import sheet
+from bot.core.chat.client import Client, Interaction
+from bot.core.chat.commands import TOP_LEVEL, CommandTree, Translator, on_press
+from bot.core.chat.logs import log, log_failure
+from bot.core.words import catalogue
+from bot.hosting import retention
+from engine.errors import UserError
+
+
+class Bot(Client):
+    async def setup_hook(self) -> None:
+        self.tree = CommandTree(
+            self,
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+        )
+        for command in TOP_LEVEL:
+            self.tree.add_command(command)
+        await asyncio.to_thread(catalogue, "ko")
+        await self.tree.set_translator(Translator())
+        if self.store.shard.id == 0:  # commands are global, so one shard speaks for all
+            await self.tree.sync()
+        self.refresh_boards.start()
+
+    async def on_interaction(self, interaction: Interaction) -> None:
+        if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
+            await on_press(interaction)
+
+    async def on_error(self, event_method: str, /, *args: Any, **kwargs: Any) -> None:
+        log_failure(event_method, sys.exception() or Exception())
+
+    async def on_ready(self) -> None:
+        self.touched.update(await self._tidy())
+        await asyncio.to_thread(sheet.warm_up)
+        log.info("Ready in %d servers", len(self.guilds))
+        if not self.tidy_regularly.is_running():
+            self.tidy_regularly.start()
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        """Discord reports an outage as another event, `guild_unavailable`, which changes nothing."""
+        now = discord.utils.utcnow()
+        await self.storing.run(guild.id, partial(retention.leave, self.store, guild.id, now))
+        self.custom_ids.forget(guild.id)
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await self.storing.run(guild.id, partial(retention.come_back, self.store, guild.id))
+
+    on_guild_available = on_guild_join
+
+    @tasks.loop(seconds=bot.exams.board.commands.EDIT_EVERY)
+    async def refresh_boards(self) -> None:
+        await bot.exams.board.commands.refresh(self)
+
+    @tasks.loop(hours=6)
+    async def tidy_regularly(self) -> None:
+        if self.tidy_regularly.current_loop:  # the first round was made on becoming ready
+            await self._tidy()
+
+    async def close(self) -> None:
+        self.refresh_boards.cancel()
+        self.tidy_regularly.cancel()
+        await super().close()
+
+    async def _tidy(self) -> list[int]:
+        """Expires old data, notes the servers that the bot has left, and returns the others."""
+        remaining = []
+        await self.storing.run(0, self.store.scrub_again)
+        for server_id in await self.storing.run(0, self.store.server_ids):
+            try:
+                # A server in an outage is still listed, as unavailable. While reconnecting, none may be.
+                if guild := self.get_guild(server_id):
+                    await self.on_guild_join(guild)
+                    remaining.append(server_id)
+                left_by = self.application_id if self.is_ready() and not self.get_guild(server_id) else None
+                job = partial(retention.tidy, self.store, server_id, discord.utils.utcnow(), left_by)
+                for exam in await self.storing.run(server_id, job):
+                    await self.take_down(exam.board)
+            except UserError as error:
+                log_failure("Tidying", error)
+        return remaining

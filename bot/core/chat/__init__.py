@@ -1,0 +1,1 @@
+"""Discord: the client, its one reply path, commands and buttons."""

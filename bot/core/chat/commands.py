@@ -1,0 +1,164 @@
+"""Declaring slash commands, and routing presses. A command and a button can run the very same handler."""
+
+import inspect
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+from typing import Any, NamedTuple
+
+import discord
+from discord import app_commands
+
+from bot.core.chat.buttons import HANDLERS, Forms, H, button
+from bot.core.chat.client import NETWORK_ERRORS, Client, Interaction
+from bot.core.chat.logs import log_failure
+from bot.core.chat.request import Request
+from bot.core.grading import SCALES, scale_label
+from bot.core.report import MOST_CHOICES, Form, Report
+from bot.core.typed import search_form, tidy
+from bot.core.words import translated
+from engine.errors import UserError
+
+Suggest = Callable[[Request, str], Awaitable[Mapping[str, str]]]  # from what is typed to labels, by value
+TOP_LEVEL: list[app_commands.Command[Any, ..., None] | app_commands.Group] = []
+CUSTOM_SCALES = ("A=30%,B=40%,C=30%", "A>=90,B>=80,C>=70,D>=60,F")
+
+
+class Option(NamedTuple):
+    """For an option that takes more than a description."""
+
+    help: str
+    suggest: Suggest | None = None
+    kind: Any = None  # its type, if the handler takes it among its **keywords
+
+
+def group(name: str, description: str, *, for_organisers: bool = False) -> app_commands.Group:
+    permissions = discord.Permissions(manage_guild=True) if for_organisers else None
+    made = app_commands.Group(name=name, description=description, default_permissions=permissions)
+    TOP_LEVEL.append(made)
+    return made
+
+
+def slash(
+    name: str,
+    description: str,
+    options: Mapping[str, str | Option] | None = None,
+    *,
+    key: str,
+    parent: app_commands.Group | None = None,
+    hidden: tuple[str, ...] = (),
+    forms: Forms | None = None,
+) -> Callable[[H], H]:
+    """The options take their types and defaults from the handler's parameters.
+
+    It is a `button` too, whose arguments are the options and then the `hidden` ones.
+    """
+    offered = {name: Option(one) if isinstance(one, str) else one for name, one in (options or {}).items()}
+
+    def register(handler: H) -> H:
+        async def callback(interaction: Interaction, **given: object) -> None:
+            request = Request(interaction, key, given)
+            await request.answer(lambda: handler(request, **given))
+
+        # discord.py reads a command's options off its callback's signature.
+        setattr(callback, "__signature__", _signature(handler, offered))  # noqa: B010
+        app_commands.describe(**{name: option.help for name, option in offered.items()})(callback)
+        command: Any = app_commands.command(name=name, description=description)(callback)  # type: ignore[arg-type]
+        for option_name, option in offered.items():
+            if option.suggest:
+                command.autocomplete(option_name)(_autocomplete(option.suggest))
+        (parent.add_command if parent else TOP_LEVEL.append)(command)
+        return button(key, *offered, *hidden, forms=forms)(handler)
+
+    return register
+
+
+def _signature(handler: Callable[..., object], options: Mapping[str, Option]) -> inspect.Signature:
+    own = inspect.signature(handler).parameters
+    extra = partial(inspect.Parameter, kind=inspect.Parameter.KEYWORD_ONLY, default=None)
+    offered = (own.get(name) or extra(name, annotation=one.kind | None) for name, one in options.items())
+    return inspect.Signature([own["request"], *(one.replace(kind=one.KEYWORD_ONLY) for one in offered)])
+
+
+def _autocomplete(suggest: Suggest) -> Callable[..., Awaitable[list[app_commands.Choice[str]]]]:
+    async def complete(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        with suppress(UserError):  # the command itself will say what is wrong
+            found = (await suggest(Request(interaction), typed)).items()
+            return [
+                app_commands.Choice(name=label, value=value) for value, label in islice(found, MOST_CHOICES)
+            ]
+        return []
+
+    return complete
+
+
+async def suggest_scales(request: Request, typed: str) -> dict[str, str]:
+    """What is being typed is offered too, since it may be a curve of the organiser's own."""
+    labels = {scale: scale_label(request.words, scale) for scale in (*SCALES, *CUSTOM_SCALES)}
+    found = {
+        scale: label for scale, label in labels.items() if search_form(typed) in search_form(scale + label)
+    }
+    return ({tidy(typed): tidy(typed)} if "=" in typed and len(tidy(typed)) <= 100 else {}) | found
+
+
+@button("cancel")
+async def cancel(request: Request) -> Report:
+    _ = request.words
+    return Report(_("Nothing was changed"))
+
+
+async def on_press(interaction: Interaction) -> None:
+    """A button, a menu's option or a filled-in form runs the handler that its custom id names."""
+    data: Any = interaction.data
+    custom_id, request = (data.get("values") or [data["custom_id"]])[0], Request(interaction)
+    try:
+        action = request.client.custom_ids.redeem(custom_id, request.server_id, request.member)
+    except UserError as error:
+        return await request.refuse(error)
+    handler, options = HANDLERS[action.key or ""], dict(action.options)
+    if forms := [
+        form(request.words) for name, form in handler.forms.items() if options.get(name, "") is None
+    ]:
+        if interaction.type is not discord.InteractionType.modal_submit:
+            return await _open(interaction, forms[0], custom_id)
+        typed = {row["component"]["custom_id"]: row["component"].get("value") for row in data["components"]}
+        # Only the form's own fields: the rest is signed, and stays as it was.
+        options |= {field.option: typed.get(field.option) or "" for field in forms[0].fields}
+    request = Request(interaction, action.key or "", options)
+    return await request.answer(lambda: handler.function(request, **options), in_place=action.in_place)
+
+
+async def _open(interaction: Interaction, form: Form, custom_id: str) -> None:
+    """A form can't follow a deferral, so there is none."""
+    modal = discord.ui.Modal(title=form.title, custom_id=custom_id)
+    for field in form.fields:
+        box: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
+            custom_id=field.option, placeholder=field.example, required=field.required, max_length=60
+        )
+        modal.add_item(discord.ui.Label(text=field.label, component=box))
+    modal.stop()
+    try:
+        await interaction.response.send_modal(modal)
+    except NETWORK_ERRORS as error:
+        log_failure("Opening a form", error)
+
+
+class CommandTree(app_commands.CommandTree[Client]):
+    async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
+        if interaction.response.is_done() or interaction.type is discord.InteractionType.autocomplete:
+            log_failure("A command", error)
+        else:
+            await Request(interaction).refuse(error)
+
+
+class Translator(app_commands.Translator):
+    async def translate(
+        self,
+        string: app_commands.locale_str,
+        locale: discord.Locale,
+        context: app_commands.TranslationContextTypes,
+    ) -> str | None:
+        if locale is not discord.Locale.korean:
+            return None
+        return translated(string.message, "ko", is_name=context.location.name.endswith("_name"))

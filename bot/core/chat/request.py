@@ -1,0 +1,133 @@
+"""One interaction, from its private acknowledgement to its private reply. There is no other reply path."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import discord
+
+from bot.core.chat.client import NETWORK_ERRORS, Interaction
+from bot.core.chat.logs import log_failure
+from bot.core.chat.messages import message
+from bot.core.context import Context, note_membership
+from bot.core.errors import error_report
+from bot.core.report import Action, Report
+from bot.core.typed import tidy
+from bot.core.words import Words
+from engine.errors import UserError
+from storage.errors import StorageError
+from storage.server import Server
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Request:
+    """A handler's view of its interaction. `key` and `options` say how to repeat it."""
+
+    def __init__(
+        self, interaction: Interaction, key: str = "", options: Mapping[str, Any] | None = None
+    ) -> None:
+        self.interaction, self.client = interaction, interaction.client
+        self.server_id, self.member = interaction.guild_id or 0, interaction.user.id
+        self.words = Words(interaction.locale.value)
+        self.key, self.options = key, options or {}
+
+    async def use(
+        self, use_case: Callable[Concatenate[Context, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Runs a use-case as this member, on the store's thread."""
+        now, channels = discord.utils.utcnow(), self._channels()
+        roles = frozenset(role.id for role in getattr(self.interaction.user, "roles", ()))
+        is_member = self.client.get_guild(self.server_id) is not None
+
+        def job(server: Server) -> T:
+            if is_member:
+                note_membership(server, self.interaction.application_id)
+            return use_case(Context(server, self.member, now, channels, roles), *args, **kwargs)
+
+        try:
+            return await self.client.on_server(self.server_id, job)
+        finally:
+            self.client.touched.add(self.server_id)
+
+    async def show(self, view: Callable[Concatenate[Words, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Words and draws a result in the member's language, off the event loop."""
+        return await self.client.drawing.run(self.server_id, lambda: view(self.words, *args, **kwargs))
+
+    async def post(self, report: Report) -> discord.Message:
+        """A plain channel message from the bot: the only way that anything becomes public."""
+        allowed, in_thread = (
+            self.interaction.permissions,
+            isinstance(self.interaction.channel, discord.Thread),
+        )
+        if not (allowed.send_messages_in_threads if in_thread else allowed.send_messages):
+            raise UserError("You can't send messages here, so I can't post for you either.")
+        public = message(report, partial(self.client.custom_ids.issue, server_id=self.server_id))
+        channel = self.client.get_partial_messageable(self.interaction.channel_id or 0)
+        try:
+            return await channel.send(embeds=public.embeds, files=public.files, view=public.view)
+        except discord.Forbidden as error:
+            raise UserError(
+                "I can't post here. I need View Channel, Send Messages, Embed Links and Attach Files."
+            ) from error
+
+    def forget_buttons(self) -> None:
+        self.client.custom_ids.forget(self.server_id, self.member)
+
+    async def answer(self, handler: Callable[[], Awaitable[Report]], *, in_place: bool = False) -> None:
+        """Acknowledges in private, runs the handler, and edits the acknowledgement into its report."""
+        interaction, client, task = self.interaction, self.client, asyncio.current_task()
+        assert task is not None
+        client.answering.add(task)
+        task.add_done_callback(client.answering.discard)
+        # Taking the place of a public message would show the reply to everyone.
+        in_place = in_place and interaction.message is not None and interaction.message.flags.ephemeral
+        accepted = not client.stopping
+        try:
+            # If this fails, Discord has told the member so, or sent the interaction twice. Nothing is done.
+            async with client.acknowledging():
+                await interaction.response.defer(ephemeral=True, thinking=not in_place)
+            reply = message(await self._report(handler, accepted=accepted), self._custom_id)
+            await interaction.edit_original_response(
+                embeds=reply.embeds, attachments=reply.files, view=reply.view
+            )
+        except NETWORK_ERRORS as error:
+            log_failure("Replying", error)
+
+    async def refuse(self, error: Exception) -> None:
+        """For a failure before any handler was reached."""
+
+        async def fail() -> Report:
+            raise error
+
+        await self.answer(fail)
+
+    async def _report(self, handler: Callable[[], Awaitable[Report]], *, accepted: bool) -> Report:
+        try:
+            if not accepted:
+                raise UserError("The bot is restarting, so nothing was saved. Try again in a minute.")
+            self.client.rate_limit.admit(self.member, discord.utils.utcnow())
+            return await handler()
+        except Exception as error:
+            if isinstance(error, StorageError) or not isinstance(error, UserError):
+                log_failure("A command", error)
+            return error_report(self.words, error)
+
+    def _custom_id(self, action: Action) -> str:
+        if action.key is None:
+            options = {**self.options, **action.options}
+            if action.respelling:
+                texts = {name: tidy(one) for name, one in options.items() if isinstance(one, str)}
+                old, new = action.respelling
+                options |= {name: text.replace(old, new) for name, text in texts.items() if old in text}
+            action = Action(self.key, options, action.in_place)
+        return self.client.custom_ids.issue(action, self.server_id, self.member)
+
+    def _channels(self) -> tuple[int, ...]:
+        """The thread, its channel and their category, as far as there are any."""
+        channel = self.interaction.channel
+        parent = channel.parent if isinstance(channel, discord.Thread) else channel
+        above = getattr(channel, "parent_id", None), getattr(parent, "category_id", None)
+        return tuple(filter(None, (self.interaction.channel_id, *above)))

@@ -1,0 +1,37 @@
+"""What things are called."""
+
+from datetime import date
+
+from bot.core.words import Words
+from storage.records import Exam
+
+
+def exam_name(_: Words, exam: Exam) -> str:
+    return exam.name or _("Exam {number}", number=exam.number)
+
+
+def expiry_note(_: Words, day: date | None) -> str:
+    return _("Deleted on {date} unless it is used", date=day.isoformat()) if day else ""
+
+
+def grade_name(_: Words, label: str) -> str:
+    return _("grade {label}", label=label) if label.isdecimal() else label
+
+
+def capital_grade_name(_: Words, label: str) -> str:
+    return grade_name(_, label).capitalize() if label.isdecimal() else label
+
+
+def place_name(_: Words, place: float) -> str:
+    whole = int(place + 0.5)
+    if _.language != "en":
+        return str(whole)
+    return f"{whole}{'th' if 11 <= whole % 100 <= 13 else {1: 'st', 2: 'nd', 3: 'rd'}.get(whole % 10, 'th')}"
+
+
+def size_text(_: Words, size: int | None) -> str:
+    return _.plural("{count} student", "{count} students", size) if size else _("class size unknown")
+
+
+def count_text(_: Words, count: int) -> str:
+    return _.plural("from {count} score", "from {count} scores", count)

@@ -1,0 +1,129 @@
+"""An estimate from the user's own numbers, with no batching or blur."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, fields, replace
+from functools import partial
+
+import numpy as np
+
+from bot.core.facts import parse_facts
+from bot.core.grading import checked_maximum, scale_max, usual_step
+from bot.core.settings import Given, configured
+from bot.core.typed import (
+    TypedScore,
+    implied_maximum,
+    parse_number,
+    parse_one_score,
+    parse_scores,
+    parse_slip,
+    parse_typed,
+    score_within,
+)
+from bot.exams.cuts.service import Summary, summary_of
+from bot.score_lists.results import ScoreList
+from bot.score_lists.service import read_scores
+from engine.census import Census
+from engine.errors import UserError
+from engine.evidence import Evidence, ExamSpec, Fact, FactKind, Poll, Slip
+from engine.facts import check_facts
+from engine.inference import infer
+
+STEPS = (1.0, 0.5, 0.25, 0.1, 0.01)
+
+
+@dataclass(frozen=True)
+class EstimateOptions:
+    """All as typed."""
+
+    scores: tuple[str, ...]
+    file: bytes | None
+    column: str | None
+    figures: dict[FactKind, str]
+    facts: tuple[str, ...]
+    slips: tuple[tuple[str, str], ...]  # further scores, each with its rank
+    score: str | None  # looked up in the estimate, and not added to it
+    settings: Given
+
+
+@dataclass(frozen=True)
+class OwnEstimate:
+    summary: Summary
+    read: ScoreList | None
+
+
+def estimate(options: EstimateOptions) -> OwnEstimate:
+    listed = parse_scores(options.scores)
+    asked = [] if options.score is None else [parse_one_score(options.score)]
+    with_slips = [(parse_one_score(score), rank) for score, rank in options.slips]
+    figures = {kind: parse_typed(text) for kind, text in options.figures.items()}
+    typed = [
+        *listed,
+        *asked,
+        *(score for score, _ in with_slips),
+        *figures.values(),
+        *_values_in(options.facts),
+    ]
+    max_score, read = _maximum_and_file(options, typed)
+    settings = configured({**options.settings, "max": max_score})
+    spec = settings["spec"]
+
+    def points(score: TypedScore) -> float:
+        return score_within(score, spec.max_score, spec.extra_credit)
+
+    slips = sorted(Slip(points(score), parse_slip(rank, spec.size).top) for score, rank in with_slips)
+    scores = sorted([*map(points, listed), *(read.scores if read else ()), *(slip.score for slip in slips)])
+    facts = (
+        *(Fact(kind, points(figure)) for kind, figure in figures.items()),
+        *(fact for text in options.facts for fact in parse_facts(text, spec)),
+    )
+    check_facts(spec, facts)
+    settings["spec"] = replace(spec, step=_finest_step(scores, spec.max_score))
+    known = {field.name: settings[field.name] for field in fields(Evidence) if field.name in settings}
+    evidence = Evidence(poll=Poll(tuple(scores), tuple(slips)), facts=facts, **known)
+    posterior, score = infer(evidence), points(asked[0]) if asked else None
+    rank = None
+    if isinstance(posterior, Census) and score is not None and posterior.has(score):
+        rank = posterior.rank(score)
+    return OwnEstimate(summary_of(evidence, posterior, score, rank), read)
+
+
+def _maximum_and_file(
+    options: EstimateOptions, typed: list[TypedScore]
+) -> tuple[float | None, ScoreList | None]:
+    """The maximum is the given one, else the scale's, the file's, or that of the fractions typed."""
+    given = options.settings
+    extra_credit = parse_number(given["extra_credit"] or "0")
+    max_score = (
+        scale_max(given["scale"] or "")
+        if given["max"] is None
+        else checked_maximum(parse_number(given["max"]))
+    )
+    if options.file is None:
+        return max_score or implied_maximum(typed, extra_credit), None
+    read_on = partial(read_scores, options.file, extra_credit=extra_credit, column=options.column)
+    read = read_on(max_score)
+    if max_score or read.stated_max:
+        return max_score or read.stated_max, read
+    implied = implied_maximum([*typed, TypedScore(max(read.scores))], extra_credit)
+    return implied, read_on(implied) if implied else read
+
+
+def _values_in(facts: Sequence[str]) -> list[TypedScore]:
+    values: list[TypedScore] = []
+
+    def noted(value: TypedScore) -> float:
+        values.append(value)
+        return value.points
+
+    for text in facts:
+        with suppress(UserError):  # a fact is refused once the paper is known, since `50점 3명` depends on it
+            parse_facts(text, ExamSpec(), noted)
+    return values
+
+
+def _finest_step(scores: Sequence[float], max_score: float) -> float:
+    """The coarsest usual step on which every score lies."""
+    values = np.array([*scores, max_score])
+    fitting = (step for step in STEPS if np.allclose(values / step, np.round(values / step), rtol=0))
+    return min(next(fitting, STEPS[-1]), usual_step(max_score))

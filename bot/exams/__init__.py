@@ -1,0 +1,1 @@
+"""Exams: setting them up, taking scores, and showing the cuts. A folder for each subject."""

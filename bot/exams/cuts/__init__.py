@@ -1,0 +1,1 @@
+"""/gradecut, and the answer that every reply about an exam shows."""

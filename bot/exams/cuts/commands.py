@@ -1,0 +1,40 @@
+"""/gradecut, and the buttons under an answer."""
+
+from bot.core.chat.buttons import button
+from bot.core.chat.commands import slash
+from bot.core.chat.request import Request
+from bot.core.report import Report
+from bot.core.words import N_
+from bot.exams.commands import WHICH_EXAM
+from bot.exams.cuts import service, views
+
+
+@slash(
+    "gradecut",
+    N_("See the estimated grade cuts"),
+    WHICH_EXAM | {"score": N_("A what-if score; it isn't saved")},
+    key="gradecut",
+)
+async def gradecut(request: Request, exam: str = "", score: str = "") -> Report:
+    return await request.show(views.cuts, await request.use(service.cuts, exam, score))
+
+
+@button("standing", "exam")
+async def standing(request: Request, exam: str) -> Report:
+    return await request.show(views.own_standing, await request.use(service.standing, exam))
+
+
+@button("maths", "exam", "own")
+async def maths(request: Request, exam: str, own: bool = False) -> Report:
+    answer = await (request.use(service.standing, exam) if own else request.use(service.cuts, exam))
+    return views.maths(request.words, answer)
+
+
+@button("seats", "exam")
+async def seats(request: Request, exam: str) -> Report:
+    return views.seats(request.words, await request.use(service.cuts, exam))
+
+
+@button("trend", "exam")
+async def trend(request: Request, exam: str) -> Report:
+    return await request.show(views.trend, await request.use(service.trend, exam))

@@ -1,0 +1,205 @@
+"""Replies about an exam: the standing, the chart, the cuts, and what they rest on."""
+
+from dataclasses import replace
+
+from bot.core.names import capital_grade_name, exam_name, grade_name, place_name
+from bot.core.report import Chart, Choice, Report, Section, instead, run
+from bot.core.words import Words, bold, chance, dotted, number, percent, points, points_in_range
+from bot.exams.cuts.charts import standing_chart, trend_chart
+from bot.exams.cuts.explanation import explanation, maths_sections, seats_section
+from bot.exams.cuts.service import ExamSummary, Summary, Trend
+from engine.results import Standing
+
+WORTH_MENTIONING = 0.03  # a grade's probability
+NEAR_THE_BOTTOM = 85  # top percent
+
+
+def own_standing(_: Words, answer: ExamSummary) -> Report:
+    exam, summary = answer.exam, answer.summary
+    title = _("{exam} · your {score}", exam=exam_name(_, exam), score=score_of(answer))
+    chart = standing_chart(_, summary, _("You {score}", score=score_of(answer)))
+    report = summary_report(_, title, summary, chart)
+    buttons = (
+        Choice(_("Show the maths"), run("maths", exam=exam.id, own=True)),
+        Choice(_("Withdraw"), instead("withdraw", exam=exam.id)),
+    )
+    return replace(report, lines=(*report.lines, _rank_source(_, summary)), buttons=buttons)
+
+
+def _rank_source(_: Words, summary: Summary) -> str:
+    if summary.unlisted:
+        return _("Nobody on the official list has this score. If yours was marked differently, submit that.")
+    if summary.is_exact and not summary.rank:
+        return _("To protect the official list, exact ranks stop after two changes of score.")
+    return _("The rank is from your slip.") if summary.rank and not summary.is_exact else ""
+
+
+def cuts(_: Words, answer: ExamSummary) -> Report:
+    exam, summary, name = answer.exam, answer.summary, exam_name(_, answer.exam)
+    if summary.standing:
+        title = _("{exam} · what if {score}? (not saved)", exam=name, score=score_of(answer))
+        marker = _("If {score}", score=score_of(answer))
+    else:
+        title, marker = _("{exam} · grade cuts", exam=name), ""
+    buttons = [Choice(_("Show the maths"), run("maths", exam=exam.id))]
+    if not exam.spec.scale.is_absolute:
+        buttons.append(Choice(_("Seats"), run("seats", exam=exam.id)))
+        buttons.append(Choice(_("How the cuts moved"), run("trend", exam=exam.id)))
+    report = summary_report(_, title, summary, standing_chart(_, summary, marker), own=False)
+    return replace(report, buttons=tuple(buttons))
+
+
+def maths(_: Words, answer: ExamSummary) -> Report:
+    title = _("{exam} · the maths", exam=exam_name(_, answer.exam))
+    return Report(title, sections=maths_sections(_, answer.summary), footer=basis(_, answer.summary))
+
+
+def seats(_: Words, answer: ExamSummary) -> Report:
+    title = _("{exam} · seats", exam=exam_name(_, answer.exam))
+    sections = (seats_section(_, answer.summary), cuts_section(_, answer.summary))
+    return Report(title, sections=sections, footer=basis(_, answer.summary))
+
+
+def trend(_: Words, result: Trend) -> Report:
+    title, top = _("{exam} · how the cuts moved", exam=exam_name(_, result.exam)), result.exam.spec.max_score
+    if len(result.shown) < 2:
+        return Report(title, (_("The cuts haven't moved yet. New scores and facts will move them."),))
+    first, last = result.shown[0], result.shown[-1]
+    moves = tuple(
+        f"{capital_grade_name(_, now.grade)}: {points(then.score.estimate, top)} → "
+        + points_in_range(now.score, top)
+        for then, now in zip(first.cuts, last.cuts, strict=True)
+        if then.score and now.score
+    )
+    span = _("From {first} scores to {last}:", first=first.count, last=last.count)
+    return Report(title, (span, *moves), trend_chart(_, result.shown))
+
+
+def score_of(answer: ExamSummary) -> float:
+    assert answer.summary.standing
+    return float(answer.summary.standing.score)
+
+
+def summary_report(
+    _: Words, title: str, summary: Summary, chart: Chart | None, *, own: bool = True
+) -> Report:
+    """`own` is False for a what-if, which needs no comfort."""
+    lines = standing_lines(_, summary) if summary.standing else (mean_line(_, summary),)
+    if own and summary.standing and summary.standing.top_percent.estimate >= NEAR_THE_BOTTOM:
+        lines += (_("A hard one. It is a single exam, and the next one starts fresh."),)
+    lines += cautions(_, summary)
+    sections = (cuts_section(_, summary), explanation(_, summary))
+    return Report(title, lines, chart, sections, basis(_, summary))
+
+
+def standing_lines(_: Words, summary: Summary) -> tuple[str, ...]:
+    """Short lines, which a phone doesn't break in the middle of a figure."""
+    assert summary.standing
+    grades, place = grade_line(_, summary), rank_text(_, summary)
+    return grades, top_text(_, summary.standing), place[:1].upper() + place[1:], _gap_line(_, summary)
+
+
+def grade_line(_: Words, summary: Summary, *, with_others: bool = True) -> str:
+    assert summary.standing and summary.likeliest
+    grades, best = summary.standing.grades, summary.likeliest
+    if summary.rank or summary.is_exact or summary.evidence.spec.scale.is_absolute:
+        return bold(capital_grade_name(_, best))
+    line = _("**Most likely {grade}** ({chance})", grade=grade_name(_, best), chance=chance(grades[best]))
+    runners_up = sorted(grades, key=grades.__getitem__, reverse=True)[1:4]
+    others = dotted(
+        f"{grade_name(_, grade)}: {chance(probability)}".replace(" ", "\u00a0")
+        for grade, probability in grades.items()
+        if grade in runners_up and probability >= WORTH_MENTIONING
+    )
+    return f"{line}\n{others}" if others and with_others else line
+
+
+def top_text(_: Words, standing: Standing) -> str:
+    top = standing.top_percent
+    low, high = percent(top.low), percent(top.high)
+    if low == high:
+        return _("Top {top}%", top=number(top.estimate, 1) if top.low == top.high else low)
+    return _("Top {top}%, probably between {low}% and {high}%", top=percent(top.estimate), low=low, high=high)
+
+
+def rank_text(_: Words, summary: Summary) -> str:
+    if known := summary.rank:
+        place = _("{place} of {size}", place=place_name(_, known.place), size=known.size)
+        return _("{place}, one of {ties} tied", place=place, ties=known.ties) if known.ties > 1 else place
+    rank = summary.standing and summary.standing.rank
+    if not rank:
+        return ""
+    place = _("about {place} of {size}", place=place_name(_, rank.estimate), size=summary.class_size)
+    low, high = int(rank.low + 0.5), int(rank.high + 0.5)
+    return place if low == high else f"{place} ({low}–{high})"
+
+
+def _gap_line(_: Words, summary: Summary) -> str:
+    if not (gap := summary.gap):
+        return ""
+    spec, grade = summary.evidence.spec, grade_name(_, gap.grade)
+    certain = summary.is_exact or spec.scale.is_absolute
+    short = number(gap.points, 2) if certain else points(gap.points, spec.max_score)
+    if short == "0":
+        return _("Just below the {grade} cut", grade=grade)
+    count = 1 if short == "1" else 2
+    return _.plural(
+        "{short} point below the {grade} cut",
+        "{short} points below the {grade} cut",
+        count,
+        short=short,
+        grade=grade,
+    )
+
+
+def mean_line(_: Words, summary: Summary) -> str:
+    return _(
+        "Class mean {mean}",
+        mean=points_in_range(summary.estimate.mean, summary.evidence.spec.max_score, finer=1),
+    )
+
+
+def cautions(_: Words, summary: Summary) -> tuple[str, ...]:
+    size, count = summary.evidence.spec.size, summary.estimate.count
+    lines = []
+    if summary.rests_on_little and not summary.rank:
+        lines.append(
+            _("Little is known yet, so take this as a rough guess. It sharpens as classmates submit.")
+        )
+    if size and count > size:
+        lines.append(
+            _("There are more scores than the class size of {size}, so a larger class is assumed.", size=size)
+        )
+    return tuple(lines)
+
+
+def cuts_section(_: Words, summary: Summary) -> Section:
+    spec = summary.evidence.spec
+    lines = tuple(
+        f"{capital_grade_name(_, cut.grade)}: "
+        + (points_in_range(cut.score, spec.max_score) if cut.score else _("nobody"))
+        for cut in summary.estimate.cuts
+    )
+    if summary.is_exact or spec.scale.is_absolute:
+        return Section(_("Grade cuts"), lines)
+    return Section(_("Estimated cuts (90% range)"), lines)
+
+
+def basis(_: Words, summary: Summary) -> str:
+    """The snapshot's count and never a live one."""
+    poll = summary.evidence.poll
+    count = len(poll.scores)
+    if summary.is_exact:
+        official = _("From the official list of {count} scores.", count=count)
+        return official if poll.blur else _("Exact: all {count} scores are known.", count=count)
+    if summary.own_added:
+        rests = _.plural(
+            "Based on your score and {count} other.", "Based on your score and {count} others.", count
+        )
+        rests = rests if count else _("Based on your score alone so far.")
+    else:
+        rests = _.plural("Based on {count} score.", "Based on {count} scores.", count)
+    waiting = (
+        _("Scores join in blurred batches of five, so the newest few may be waiting.") if poll.blur else ""
+    )
+    return " ".join(filter(None, (rests, waiting, _("An estimate for this class only."))))

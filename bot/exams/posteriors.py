@@ -1,0 +1,87 @@
+"""From a stored exam to its posterior. Other members' scores come in through snapshots alone."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from bot.exams import snapshots
+from bot.exams.snapshots import MOST_LOOKUPS
+from engine.census import Census
+from engine.cohort.history import MOST_EXAMS, summarise
+from engine.errors import UserError
+from engine.evidence import Evidence, Fact, FactKind, PastExam, Rank, fact_value
+from engine.inference import infer
+from engine.official import Official
+from engine.results import Posterior
+from storage.records import Exam, MemberRow, OfficialList
+from storage.server import Server
+
+
+def fitted(server: Server, exam: Exam, evidence: Evidence, purpose: str = "estimate") -> Posterior:
+    """Evidence changes only with a snapshot, a fact or a setting, so one fit serves everyone until then."""
+    return server.cache.get(server.id, exam.id, purpose, evidence, partial(infer, evidence))
+
+
+def evidence_of(server: Server, exam: Exam) -> Evidence:
+    """What the members' submissions and the organiser say, leaving aside an official list."""
+    poll = snapshots.latest(server.file(exam), exam.spec).poll
+    history = tuple(_past_exams(server, exam))
+    return Evidence(exam.spec, poll, exam.facts, exam.expectation, exam.fair_sample, history, exam.model)
+
+
+def class_posterior(server: Server, exam: Exam) -> tuple[Evidence, Posterior]:
+    """The one posterior that the whole server shares."""
+    if official := _official_list(server, exam):
+        spec = replace(exam.spec, size=len(official.scores))
+        evidence = Evidence(spec, official.blurred, _list_facts(official), fair_sample=True)
+        exact = partial(_official_posterior, evidence, official)
+        return evidence, server.cache.get(server.id, exam.id, "official", evidence, exact)
+    evidence = evidence_of(server, exam)
+    return evidence, fitted(server, exam, evidence)
+
+
+def with_own(shared: Posterior, row: MemberRow) -> tuple[Posterior, Rank | None]:
+    """The posterior with the member's own exact score and slip, counted once, and any known rank."""
+    if (entry := row.live) is None:
+        return shared, None
+    if isinstance(shared, Official) and row.lookups <= MOST_LOOKUPS:
+        return shared, shared.exact.rank(entry.score) if shared.exact.has(entry.score) else None
+    return shared if row.lingers else shared.including(entry.reading, instead_of=row.blurred), entry.rank
+
+
+def _official_list(server: Server, exam: Exam) -> OfficialList | None:
+    return server.file(exam).official_list.get() if exam.has_official_list else None
+
+
+def _list_facts(official: OfficialList) -> tuple[Fact, ...]:
+    return Fact(FactKind.MEAN, official.mean), Fact(FactKind.SD, official.sd)
+
+
+def _official_posterior(evidence: Evidence, official: OfficialList) -> Official:
+    return Official(Census(evidence.spec, official.scores), infer(evidence))
+
+
+def taught_by(server: Server, exam: Exam) -> PastExam | None:
+    """What the exam teaches the estimator about this server. It takes an official mean."""
+    spec, facts = exam.spec, exam.facts
+    with suppress(UserError):  # one damaged exam must not take the others with it
+        if official := _official_list(server, exam):
+            spec, facts = replace(spec, size=len(official.scores)), _list_facts(official)
+        if fact_value(facts, FactKind.MEAN) is not None:
+            source = spec, snapshots.latest(server.file(exam), spec).poll, facts
+            return server.cache.get(server.id, exam.id, "taught", source, partial(summarise, *source))
+    return None
+
+
+def _past_exams(server: Server, exam: Exam) -> list[PastExam]:
+    """Exams made together count as earlier than each other, since any of them may be sat first."""
+    announced = [
+        other
+        for other in server.exams.values()
+        if other.id != exam.id
+        and other.created <= exam.created
+        and (other.has_official_list or fact_value(other.facts, FactKind.MEAN) is not None)
+    ]
+    expired = [past for exam_id, past in server.profile.past_exams.items() if exam_id not in server.exams]
+    live = filter(None, (taught_by(server, past) for past in announced[-MOST_EXAMS:]))
+    return [*expired, *live][-MOST_EXAMS:]

@@ -1,0 +1,1 @@
+"""/exam create, edit, list, close, reopen and delete."""

@@ -1,0 +1,174 @@
+"""How a member's score reaches anyone else: blurred, and never in a batch of fewer than five."""
+
+from bisect import bisect_left, insort
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from bot.core.context import Context
+from engine.blur import BLUR, Noise, blur_score, blur_slip
+from engine.errors import UserError
+from engine.evidence import ExamSpec, Observation, Poll, Slip
+from storage.exam_file import ExamFile
+from storage.records import Exam, MemberRow, Snapshot, Submission
+from storage.vault import Vault
+
+BATCH = 5
+MOST_SNAPSHOTS = 2  # that one member can count towards
+# Exact ranks for any number of made-up scores would spell out the official list.
+MOST_LOOKUPS = 2
+# Stands in for a damaged row. Its owner may have used every allowance, and may be in the snapshot.
+LOST = MemberRow(snapshots=MOST_SNAPSHOTS, lingers=True, lookups=MOST_LOOKUPS)
+_DAMAGED = Snapshot(-1, Poll())
+
+
+def latest(file: ExamFile, spec: ExamSpec) -> Snapshot:
+    snapshot = file.snapshot.get(if_damaged=_DAMAGED) or _before_the_first(spec.max_score)
+    if snapshot is _DAMAGED:  # each row remembers its value there
+        rows = file.members.all().values()
+        snapshot = Snapshot(max([1, *(row.snapshots for row in rows)]), _poll_of(rows, spec))
+        file.snapshot.put(snapshot)
+    return snapshot
+
+
+@lru_cache
+def _before_the_first(max_score: float) -> Snapshot:
+    return Snapshot(0, Poll(blur=BLUR * max_score))
+
+
+def row_at(file: ExamFile, key: bytes) -> MemberRow:
+    return file.members.get(key, if_damaged=LOST) or MemberRow()
+
+
+def counts(row: MemberRow, spec: ExamSpec) -> bool:
+    """Whether this member is one of the five that the next snapshot waits for."""
+    entry, taken = row.live, row.taken
+    # A member who withdrew and came back may have changed nothing, and so would hide nobody.
+    if entry is None or row.lingers or row.snapshots >= MOST_SNAPSHOTS:
+        return False
+    if taken is None or (entry.rank is not None and taken.rank is None):
+        return True
+    return round(abs(entry.score - taken.score) - BLUR * spec.max_score, 6) > 0
+
+
+def record(file: ExamFile, spec: ExamSpec, key: bytes, row: MemberRow) -> None:
+    """Stores a row and notes whether the snapshot is now behind on it. Takes no snapshot."""
+    if row == MemberRow():
+        file.members.delete(key)
+    else:
+        file.members.put(row, key)
+    if row.lingers or row.entry != row.taken:
+        file.mark_waiting(key, counts=counts(row, spec))
+    else:
+        file.clear_waiting(key)
+
+
+def submit(file: ExamFile, spec: ExamSpec, key: bytes, row: MemberRow, vault: Vault) -> bool:
+    """The only place where a snapshot is taken: in the same transaction as the fifth member's row.
+
+    Returns whether one was.
+    """
+    with file.transaction():
+        record(file, spec, key, row)
+        # The marks are quick to count, but only rows that can still be read hide anybody.
+        may_be_fifth = counts(row, spec) and file.counting() >= BATCH
+        waiting = {key: row_at(file, key) for key in file.waiting()} if may_be_fifth else {}
+        if is_fifth := sum(counts(row, spec) for row in waiting.values()) >= BATCH:
+            _take_snapshot(file, spec, waiting, vault)
+    if is_fifth:
+        file.scrub()  # of the previous snapshot
+    return is_fifth
+
+
+def withdraw(file: ExamFile, spec: ExamSpec, key: bytes) -> bool:
+    """Leaves only a marker with no score. Returns whether there was a score to delete."""
+    row = row_at(file, key)
+    if row.entry is None and row is not LOST:
+        return False
+    marker = MemberRow(
+        snapshots=row.snapshots, lingers=row.lingers or row.blurred is not None, lookups=row.lookups
+    )
+    with file.transaction():
+        record(file, spec, key, marker)
+    file.scrub()
+    return True
+
+
+def _take_snapshot(file: ExamFile, spec: ExamSpec, waiting: dict[bytes, MemberRow], vault: Vault) -> None:
+    entering = {key: row.live for key, row in waiting.items() if row.live}
+    blurred = {key: _blur(entry, spec, key, vault) for key, entry in entering.items()}
+
+    previous = latest(file, spec)
+    # A withdrawn value is tied to no row any more, so the list is then made afresh without it.
+    afresh = any(row.lingers for row in waiting.values())
+    kept = _poll_of(file.members.all().values(), spec) if afresh else previous.poll
+    poll = _changed(kept, _blurred(waiting.values()), blurred.values())
+    file.snapshot.put(Snapshot(previous.number + 1, poll))
+
+    for key, row in waiting.items():
+        snapshots = row.snapshots + counts(row, spec)
+        taken = replace(
+            row, taken=entering.get(key), blurred=blurred.get(key), snapshots=snapshots, lingers=False
+        )
+        record(file, spec, key, taken)
+
+
+def _blur(entry: Submission, spec: ExamSpec, key: bytes, vault: Vault) -> Observation:
+    rank = entry.rank
+    # One place under two class sizes, with the same noise, would give that place away.
+    noise = Noise(vault.noise(key), vault.noise(key, "slip"), vault.noise(key, "rank", rank and rank.size))
+    if rank is None:
+        return blur_score(entry.score, spec.max_score, noise)
+    slip = blur_slip(entry.score, rank, spec.max_score, noise, size_assumed=entry.size_assumed)
+    # Withholding is the organiser's doing, so it must not bring out a less blurred score.
+    return Observation(slip.score) if entry.rank_withheld else slip
+
+
+def _blurred(rows: Iterable[MemberRow]) -> list[Observation]:
+    return [row.blurred for row in rows if row.blurred]
+
+
+def _poll_of(rows: Iterable[MemberRow], spec: ExamSpec) -> Poll:
+    return _changed(Poll(blur=BLUR * spec.max_score), [], _blurred(rows))
+
+
+def _changed(poll: Poll, leaving: Iterable[Observation], entering: Iterable[Observation]) -> Poll:
+    scores, slips = list(poll.scores), list(poll.slips)
+    for score, top, rank_sd in leaving:
+        del scores[bisect_left(scores, score)]
+        if top is not None:
+            slips.remove(Slip(score, top, rank_sd))
+    for score, top, rank_sd in entering:
+        insort(scores, score)
+        if top is not None:
+            insort(slips, Slip(score, top, rank_sd))
+    return Poll(tuple(scores), tuple(slips), poll.blur)
+
+
+def own_row(context: Context, exam: Exam) -> MemberRow:
+    file = context.server.file(exam)
+    return file.members.get(file.key(context.member)) or MemberRow()
+
+
+@dataclass(frozen=True)
+class OwnScore:
+    """An exam in which the member has a score. With no row, its file couldn't be read."""
+
+    exam: Exam
+    row: MemberRow | None
+
+    @property
+    def entry(self) -> Submission | None:
+        return self.row.entry if self.row else None
+
+
+def own_scores(context: Context) -> list[OwnScore]:
+    """Newest first. Damaged exams are listed too, as they may hold a score."""
+    found = []
+    for exam in sorted(context.server.exams.values(), key=lambda exam: exam.created, reverse=True):
+        try:
+            if (row := own_row(context, exam)).entry:
+                found.append(OwnScore(exam, row))
+        except UserError:
+            found.append(OwnScore(exam, None))
+    return found

@@ -1,0 +1,43 @@
+"""/submit"""
+
+from bot.core.chat.commands import slash
+from bot.core.chat.logs import log_failure
+from bot.core.chat.request import Request
+from bot.core.report import Report
+from bot.core.words import N_
+from bot.exams.commands import WHICH_EXAM
+from bot.exams.cuts.service import standing
+from bot.exams.submit import service, views
+
+
+@slash(
+    "submit",
+    N_("Give your score in private and see where you stand"),
+    {
+        "score": N_("Your score: 82, 82.5 or 41/50"),
+        **WHICH_EXAM,
+        "rank": N_("Your report card's rank: 52, 52(2) or 52(2)/227"),
+    },
+    key="submit",
+    hidden=("zero", "correction", "out_of"),
+    forms={"score": views.score_form, "out_of": views.maximum_form},
+)
+async def submit(
+    request: Request,
+    score: str,
+    exam: str = "",
+    rank: str = "",
+    zero: bool = False,
+    correction: bool = False,
+    out_of: str = "",
+) -> Report:
+    receipt = await request.use(
+        service.submit, score, exam, rank, zero=zero, correction=correction, out_of=out_of
+    )
+    try:
+        # A second turn in the queue: a burst's scores are all stored first, and then share one fit.
+        answer = await request.use(standing, receipt.exam.id)
+        return await request.show(views.saved, receipt, answer)
+    except Exception as error:
+        log_failure("Estimating", error)
+        return views.saved_without_estimate(request.words, receipt)

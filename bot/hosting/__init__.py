@@ -1,0 +1,1 @@
+"""Running the bot: settings, housekeeping, doctor, backup and restore."""

@@ -1,1 +1,0 @@
-"""The /bayes lessons in words. Their charts are in `pictures`."""

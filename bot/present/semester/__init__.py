@@ -1,1 +1,0 @@
-"""Words and the chart for /course, /need and the semester on /me."""

@@ -1,0 +1,1 @@
+"""/privacy and /withdraw"""

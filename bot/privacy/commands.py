@@ -1,0 +1,112 @@
+"""/privacy and /withdraw, and their replies."""
+
+from bot.core.chat.buttons import button
+from bot.core.chat.commands import slash
+from bot.core.chat.request import Request
+from bot.core.expiry import GRACE, KEPT_FOR
+from bot.core.names import exam_name
+from bot.core.report import Choice, Report, Section, instead
+from bot.core.words import N_, Words, bulleted
+from bot.exams.commands import WHICH_EXAM
+from bot.privacy import service
+from bot.privacy.service import Holdings
+from storage.records import Exam
+
+MOST_NAMED = 10
+
+
+@slash("privacy", N_("See what is kept about you, and delete all of it"), key="show_privacy")
+async def privacy(request: Request) -> Report:
+    return _statement(request.words, await request.use(service.holdings))
+
+
+@slash("withdraw", N_("Delete your score from an exam"), WHICH_EXAM, key="withdraw")
+async def withdraw(request: Request, exam: str = "") -> Report:
+    request.forget_buttons()
+    return _withdrawn(request.words, await request.use(service.withdraw, exam))
+
+
+@button("forget")
+async def forget(request: Request) -> Report:
+    request.forget_buttons()
+    return _forgotten(request.words, await request.use(service.forget))
+
+
+def _statement(_: Words, mine: Holdings) -> Report:
+    kept = (
+        _("Your score and slip, encrypted, under a code that holds no name, id or time."),
+        _("Classmates and organisers only see estimates from blurred batches of five or more."),
+        _(
+            "It is deleted {days} days after the exam or its course was last used, "
+            "or {grace} days after the bot is removed.",
+            days=KEPT_FOR.days,
+            grace=GRACE.days,
+        ),
+        _(
+            "Marks given to `/need` are encrypted too, and reach nobody else, not even blurred. "
+            "They are deleted with their course."
+        ),
+    )
+    limits = (
+        _("Discord and whoever hosts this bot can link a score to an account."),
+        _("Four accounts acting together can roughly guess a fifth score."),
+        _("A cut is always close to somebody's score."),
+    )
+    held = _holdings_lines(_, mine)
+    delete = Choice(_("Delete everything of mine"), instead("forget"), danger=True)
+    return Report(
+        _("Your privacy"),
+        sections=(
+            Section(_("What this server holds of yours"), held or (_("Nothing."),)),
+            Section(_("How it is kept"), bulleted(kept)),
+            Section(_("What is not protected"), bulleted(limits)),
+        ),
+        buttons=(delete,),
+    )
+
+
+def _forgotten(_: Words, gone: Holdings) -> Report:
+    lines = _holdings_lines(_, gone)
+    if not lines:
+        return Report(_("There was nothing of yours to delete"))
+    return Report(_("Deleted"), (*lines, _what_remains(_) if gone.exams or gone.unreadable else ""))
+
+
+def _withdrawn(_: Words, exam: Exam) -> Report:
+    return Report(_("{exam} · your score is deleted", exam=exam_name(_, exam)), (_what_remains(_),))
+
+
+def _what_remains(_: Words) -> str:
+    return _(
+        "If a batch had taken in a score, its blurred, unnamed copy stays until the next batch, "
+        "and a marker with no score stays so that nobody counts twice."
+    )
+
+
+def _holdings_lines(_: Words, mine: Holdings) -> tuple[str, ...]:
+    lines = []
+    if mine.exams:
+        names = _names(_, mine.exams)
+        lines.append(
+            _.plural("{count} score: {names}", "{count} scores: {names}", len(mine.exams), names=names)
+        )
+    if mine.courses:
+        names = _listed([course.name for course in mine.courses])
+        lines.append(_("Your own marks in: {names}", names=names))
+    if mine.unreadable:
+        names = _names(_, mine.unreadable)
+        lines.append(
+            _(
+                "These can't be read, so a score may remain until an organiser deletes them: {names}",
+                names=names,
+            )
+        )
+    return tuple(lines)
+
+
+def _names(_: Words, exams: tuple[Exam, ...]) -> str:
+    return _listed([exam_name(_, exam) for exam in exams])
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:MOST_NAMED]) + (", …" if len(names) > MOST_NAMED else "")

@@ -1,0 +1,1 @@
+"""Courses, and what the rest of one takes."""

@@ -1,0 +1,1 @@
+"""/need and gradecut need"""
