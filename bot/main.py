@@ -19,7 +19,7 @@ COMMANDS = {
     "backup": ("bot.hosting.cli", "Copy the data into a new FOLDER. Safe while the bot runs."),
     "restore": (
         "bot.hosting.cli",
-        "Bring back what is missing or damaged from a backup FOLDER. Stop the bot first.",
+        "Mend damaged data, and bring back what is missing from a backup FOLDER.",
     ),
 }
 

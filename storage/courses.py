@@ -1,6 +1,7 @@
 """A server's courses, and the marks that members give for parts with no poll. Both are in the catalogue."""
 
 from functools import cached_property
+from typing import Any
 
 from storage.records import Course, CoursePart, Mark
 from storage.sealed import SealedTable
@@ -16,7 +17,7 @@ class Courses:
         self._server, self._file = server, server.catalogue
         self._courses = SealedTable(self._file, "courses", Course, server.vault)
         self._marks = SealedTable(self._file, "marks", Mark, server.vault)
-        self.tables = self._courses, self._marks
+        self.tables: tuple[SealedTable[Any], ...] = self._courses, self._marks
 
     @cached_property
     def all(self) -> list[Course]:
@@ -43,6 +44,16 @@ class Courses:
         keys = {part: self._key(course, part, member) for part in course.parts}
         found = {part: self._marks.get(key, if_damaged=_LOST) for part, key in keys.items()}
         return {part: mark for part, mark in found.items() if mark and mark is not _LOST}
+
+    def mend(self, earlier: "Courses | None") -> None:
+        """Each damaged row gives way to the earlier one, or goes."""
+        with self._file.transaction():
+            for index, table in enumerate(self.tables):
+                rows = earlier.tables[index].all() if earlier else {}
+                for key in table.damaged():
+                    table.delete(key)
+                    if key in rows:
+                        table.put(rows[key], key)
 
     def copy_from(self, other: "Courses", course: Course) -> None:
         """The course, with the marks that `other` holds for it in place of any here."""

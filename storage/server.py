@@ -92,6 +92,14 @@ class Server:
             strays = _without(self.profile.strays, *(exam.id for exam in changed))
             self._commit(replace(self.profile, strays=strays), changed)
 
+    def rewrite(self) -> None:
+        """Writes the profile and the exams afresh, in place of any damaged rows."""
+        profile, exams = self.profile, list(self.exams.values())
+        with self.catalogue.transaction():
+            for key in self._exams.damaged():
+                self._exams.delete(key)
+            self._commit(profile, exams)
+
     def add(self, exams: Sequence[Exam]) -> None:
         """All of them or none. Listing them decides it."""
         strays = self.profile.strays | {exam.id: AT_ONCE for exam in exams}

@@ -1,18 +1,20 @@
 """Checking and copying the data folder, from outside the running bot."""
 
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from engine.errors import UserError
 from storage.cache import Cache
 from storage.courses import Courses
 from storage.database import Connections, File, copy_database, storage_errors
-from storage.errors import DamagedRows, StrayFile
+from storage.errors import DamagedRows, StorageError, StrayFile
 from storage.sealed import SealedTable
 from storage.server import AT_ONCE, Server
-from storage.store import server_folders
+from storage.store import Store, server_folders
 from storage.vault import Vault
 
 
@@ -69,3 +71,21 @@ def copy_data(data: Path, target: Path) -> int:
         for pattern in ("catalogue.db", "exam-*.db"):
             count += sum(copy_database(path, copy / path.name) for path in sorted(folder.glob(pattern)))
     return count
+
+
+@contextmanager
+def working_copy(store: Store, folder: Path) -> Iterator[Server]:
+    """A server of the backup. Opening an SQLite file writes beside it, so a copy is opened instead."""
+    with storage_errors(store.folder), TemporaryDirectory(dir=store.folder) as scratch:
+        copy = Path(scratch, folder.name)
+        copy.mkdir()
+        for path in folder.glob("*.db*"):
+            (copy / path.name).touch(mode=0o600)
+            shutil.copyfile(path, copy / path.name)
+        try:
+            with opened(copy, store.vault) as server:
+                server.catalogue.check()
+                yield server
+        except StorageError as error:
+            error.moved(copy, folder)
+            raise

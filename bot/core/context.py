@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from bot.core import expiry
 from engine.errors import UserError
 from storage.exam_file import ExamFile
 from storage.records import Exam
@@ -23,13 +24,22 @@ class Context:
 
     def use(self, exam: Exam) -> Exam:
         """Puts off the exam's expiry. A full disk is no reason to withhold an answer."""
-        with suppress(UserError):
-            self.server.save(replace(exam, active=max(exam.active, self.now.date())))
+        if exam.active < self.now.date():
+            with suppress(UserError):
+                self.server.save(replace(exam, active=self.now.date()))
+                self.share_dates()
         return self.server.exams[exam.id]
 
     def change(self, exam: Exam, follow: Callable[[ExamFile], None] = lambda _: None) -> Exam:
-        """As `Server.change`, and it counts as a use."""
-        return self.server.change(replace(exam, active=self.now.date()), follow)
+        """As `Server.change`, and it counts as a use, of the course that it leaves or joins too."""
+        self.use(self.server.exams[exam.id])
+        changed = self.server.change(replace(exam, active=self.now.date()), follow)
+        self.share_dates()
+        return changed
+
+    def share_dates(self) -> None:
+        with suppress(UserError):  # it follows a commit, and housekeeping does it again
+            expiry.share_dates(self.server)
 
 
 def note_membership(server: Server, application: int) -> None:

@@ -26,8 +26,18 @@ def expiring_soon(server: Server, now: datetime) -> dict[str, date]:
     return {key: day for key, day in expiry_dates(server).items() if day - now.date() <= NOTICE}
 
 
+def share_dates(server: Server) -> None:
+    """Writes those dates down, so that they hold when a rename or a deletion undoes a link."""
+    _date(server, {key: day - KEPT_FOR for key, day in expiry_dates(server).items()})
+
+
 def renew(server: Server, today: date) -> None:
-    server.save(*(replace(exam, active=today) for exam in server.exams.values()))
+    _date(server, dict.fromkeys(expiry_dates(server), today))
+
+
+def _date(server: Server, last_use: dict[str, date]) -> None:
+    server.save(*(replace(exam, active=last_use[exam.id]) for exam in server.exams.values()))
     courses = Courses(server)
     for course in courses.all:
-        courses.save(replace(course, active=today))
+        if course.active != last_use[course.id]:
+            courses.save(replace(course, active=last_use[course.id]))

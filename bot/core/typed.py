@@ -26,7 +26,7 @@ _PERCENT = re.compile(rf"({NUMBER})\s*(?:%|퍼센트|프로|percent)")
 _FULL_MARKS = re.compile(r"만점|full\s*marks?")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
 # A report card's score, the class mean and perhaps its deviation: `68/72.3` or `68/72.3(15.2)`.
-_REPORT_CARD = re.compile(rf"({NUMBER}) ?/ ?([2-9][0-9][.,][0-9]{{1,2}})(?P<sd> ?\({NUMBER}\))?")
+_REPORT_CARD = re.compile(rf"({NUMBER})점? ?/ ?([2-9][0-9][.,][0-9]{{1,2}})점?(?P<sd> ?\({NUMBER}\))?")
 _ONE_OR_TWO = re.compile(r"([1-9][0-9]{0,2}),([1-9][0-9])")
 _GRADE = re.compile(r"[0-9]\s*등급|grade\s*\w|[a-f][+\-0]?")
 _PLACE = re.compile(r"[0-9]+\s*(?:등|위|st|nd|rd|th)|[0-9]+\s*\([0-9]+\).*")
@@ -237,7 +237,7 @@ def _score_and_mean(match: re.Match[str], text: str) -> TypedScore | None:
     score, mean = parse_number(match[1]), parse_number(match[2])
     if match["sd"] or (1 + MOST_EXTRA_CREDIT) * mean < score <= 100:
         return TypedScore(score)
-    is_padded = len(match[2]) > len("50.0") or not match[1].isdecimal()
+    is_padded = len(match[2]) > len("50.0") or (mean % 5 == 0 and not match[1].isdecimal())
     return None if score > 100 or (mean % 1 == 0 and is_padded) else TypedScore(score, mean, True, text)
 
 

@@ -10,22 +10,12 @@ from bot.core.canvas import lettering
 from bot.core.errors import error_line
 from bot.core.names import exam_name
 from bot.core.terminal import BAD_INPUT, worded
-from bot.core.words import N_, Words, unstyled
-from bot.hosting import service
+from bot.core.words import Words, unstyled
+from bot.hosting import restoring, service
 from bot.hosting.config import load_config, secret_path
+from bot.hosting.restoring import Restored
 from engine.errors import UserError
-from storage.records import Exam
-from storage.restoring import RestoreOutcome
-
-_OUTCOMES = {
-    RestoreOutcome.RESTORED: N_("restored"),
-    RestoreOutcome.LISTED_AGAIN: N_("listed again, with all its scores"),
-    RestoreOutcome.KEPT: N_("sound, so kept as it is. --replace takes it back to the backup"),
-    RestoreOutcome.KEPT_DAMAGED: N_(
-        "damaged, but kept, since it has scores that the backup lacks. --replace drops those"
-    ),
-    RestoreOutcome.UNREADABLE: N_("not restored, since the backup's copy is damaged"),
-}
+from storage.records import Course, Exam
 
 
 @click.command()
@@ -47,34 +37,23 @@ def backup(_: Words, folder: Path | None) -> None:
 
 
 @click.command()
-@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path), required=False)
 @click.option("--server", type=int, help="Only this server, by its id.")
 @click.option("--exam", help="Only this exam, by its name or id.")
 @click.option("--replace", "overwrite", is_flag=True, help="Also replace newer data with the backup's.")
 @worded
-def restore(_: Words, folder: Path, server: int | None, exam: str | None, overwrite: bool) -> None:
+def restore(_: Words, folder: Path | None, server: int | None, exam: str | None, overwrite: bool) -> None:
 
     mended = True
-    for result in service.restore(load_config(), folder, server, exam, overwrite=overwrite):
+    for result in restoring.restore(load_config(), folder, server, exam, overwrite=overwrite):
         if isinstance(result, UserError):
-            mended = False
             click.echo(_fault_line(_, result), err=True)
         else:
-            server_id, (restored, outcome) = result
-            mended &= outcome not in (RestoreOutcome.KEPT_DAMAGED, RestoreOutcome.UNREADABLE)
-            name = (
-                exam_name(_, restored)
-                if isinstance(restored, Exam)
-                else _("course {name}", name=restored.name)
-            )
+            name, outcome = _name(_, result.what), _(result.outcome)
             click.echo(
-                _(
-                    "Server {server}, {name}: {outcome}.",
-                    server=server_id,
-                    name=name,
-                    outcome=_(_OUTCOMES[outcome]),
-                )
+                _("Server {server}, {name}: {outcome}.", server=result.server_id, name=name, outcome=outcome)
             )
+        mended &= isinstance(result, Restored) and result.outcome != restoring.UNREADABLE
     if not mended:
         raise click.exceptions.Exit(BAD_INPUT)
 
@@ -113,3 +92,9 @@ def _check_font() -> None:
 def _fault_line(_: Words, fault: UserError) -> str:
     line, exam = unstyled(error_line(_, fault)), fault.details.get("exam")
     return f"{exam_name(_, exam)}: {line}" if isinstance(exam, Exam) else line
+
+
+def _name(_: Words, what: Exam | Course | None) -> str:
+    if isinstance(what, Course):
+        return _("course {name}", name=what.name)
+    return exam_name(_, what) if what else _("the catalogue")

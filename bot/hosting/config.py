@@ -53,7 +53,7 @@ class Config(BaseSettings):
             )
         token = self.discord_token.get_secret_value().strip()
         _check_text("DISCORD_TOKEN", token)
-        if len(token.split()) != 1:
+        if not re.fullmatch(r"[!-~]+", token):
             raise UserError("DISCORD_TOKEN must be the token alone, with no “Bot ” before it and no spaces.")
         return token
 
@@ -65,7 +65,7 @@ class Config(BaseSettings):
         secret = self.gradecut_secret.get_secret_value()
         if not sealed:
             _check_text("GRADECUT_SECRET", secret)
-            _check_whole("GRADECUT_SECRET")
+            _check_whole("GRADECUT_SECRET", r"\s#")
             if len(secret) < SHORTEST_SECRET:
                 raise UserError(
                     "GRADECUT_SECRET needs at least {least} characters. "
@@ -109,7 +109,11 @@ def load_config() -> Config:
         raise UserError(BAD_SETTING, setting="GRADECUT_SHARD_ID")
     if not server_folders(config.data):  # a folder that holds data is the right one, however it is spelled
         _check_text("GRADECUT_DATA_DIR", str(config.gradecut_data_dir))
-        _check_whole("GRADECUT_DATA_DIR")
+        _check_whole("GRADECUT_DATA_DIR", r"\s#\S")
+        if re.match(r"\$\w|%\w+%", str(config.gradecut_data_dir)):
+            raise UserError(
+                "GRADECUT_DATA_DIR starts with a variable that isn't filled in. Write the whole path."
+            )
     return config
 
 
@@ -146,16 +150,15 @@ def _check_text(setting: str, value: str) -> None:
             "Use single quotes, or none.",
             setting=setting,
         )
-    if value and value[0] in QUOTES:
+    if value != value.strip(QUOTES):
         raise UserError("{setting} has quotation marks as part of its value. Remove them.", setting=setting)
 
 
-def _check_whole(setting: str) -> None:
-    """Outside quotes, ` #` starts a comment. One with no space after it was probably meant as text."""
+def _check_whole(setting: str, comment: str) -> None:
+    """Outside quotes ` #` starts a comment, which may have been meant as part of the value."""
     for line in _env_lines() if not os.environ.get(setting) else []:
-        if (line.key or "").upper() == setting and re.search(
-            r"^[^='\"]*=\s*[^\s'\"].*?\s#\S", line.original.string
-        ):
+        unquoted = re.match(r"""[^=]*=\s*([^\s'"].*)""", line.original.string)
+        if (line.key or "").upper() == setting and unquoted and re.search(comment, unquoted[1]):
             raise UserError(
                 "In .env, a # ends {setting} early. "
                 "Put the value in single quotes, or the comment on its own line.",

@@ -1,11 +1,13 @@
 """Housekeeping: deleting what has expired, and the servers that the bot has left."""
 
 import logging
+from contextlib import suppress
 from datetime import date, datetime
 
-from bot.core.expiry import GRACE, KEPT_FOR, expiry_dates, renew
+from bot.core.expiry import GRACE, KEPT_FOR, expiry_dates, renew, share_dates
 from bot.exams.posteriors import taught_by
 from engine.cohort.history import MOST_EXAMS
+from engine.errors import UserError
 from storage.courses import Courses
 from storage.records import Exam
 from storage.server import Server
@@ -44,6 +46,11 @@ def tidy(store: Store, server_id: int, now: datetime, left_by: int | None) -> li
     if left_by is not None and server.profile.application == left_by:
         leave(store, server_id, now)
         return []
+    share_dates(server)
+    for exam in list(server.exams.values()):
+        if not exam.revision:  # from 0.1.0, whose files didn't describe themselves
+            with suppress(UserError):
+                server.change(exam)
     server.sweep(now.date(), due_if_new=now.date() + KEPT_FOR)
     return _expire(server, now.date())
 

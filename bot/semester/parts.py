@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from bot.core.grading import checked_maximum
 from bot.core.linking import name_key
-from bot.core.typed import NUMBER, TypedScore, parse_number, parse_typed, search_form, tidy
+from bot.core.typed import NUMBER, TypedScore, parse_number, parse_one_score, search_form, tidy
 from bot.core.words import N_
 from engine.errors import UserError
 from engine.semester.totals import exact
@@ -66,7 +66,7 @@ def parse_marks(
         part, score = _named_score(piece, parts, likely)
         if part in marks:
             raise UserError(LISTED_TWICE, name=part.name)
-        marks[part] = parse_typed(score)
+        marks[part] = parse_one_score(score)
     return marks
 
 

@@ -168,5 +168,27 @@ async def test_two_digits_after_a_comma_ask_in_every_command(room):
     assert list(question.buttons) == ["82.75", "82", "75"]
     assert (await question.press("82.75")).title == "Exam 1 · 82.75 saved"
     assert (await student.run("gradecut", score="82,75")).title == question.title
+    await room.rep.run("course create", name="Law", parts="Essay 50, Final 50")
+    assert (await student.run("need", marks="Essay 82,75")).title == question.title
     lesson = await student.run("bayes update", scores="64 82,75")
     assert "After 3 scores" in await lesson.press("82, 75")
+
+
+async def test_a_late_answer_does_not_overrule_a_classmates(room):
+    first, second = room.join(), room.join()
+    questions = [await first.submit(112), await second.submit(115)]
+    await questions[0].press("Out of 150")
+    assert "Out of 150" in await questions[1].press("Out of 120")
+    assert "112/150\nMost likely" in await first.run("me")
+
+
+async def test_an_assumed_maximum_gives_way_to_the_courses(room):
+    await room.rep.run("course create", name="Maths", parts="Midterm 50, Final /80 50%")
+    await room.crowd([62])
+    assert "Out of 80" in await room.rep.run("exam edit", name="Maths final")
+
+
+@pytest.mark.parametrize("typed", ["68점/72.3점", "68.5/72.0", "68 / 72,3"])
+async def test_a_report_cards_figures_in_other_spellings(room, typed):
+    await room.rep.run("exam create", name="Maths")
+    assert (await room.join().submit(typed)).title == "A class mean, or the maximum?"

@@ -1,6 +1,7 @@
 """Full disks, kills and flipped bits, and what `doctor`, `backup` and `restore` make of them."""
 
 import itertools
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -194,7 +195,6 @@ async def test_a_lost_catalogue_is_restored_without_losing_newer_scores(room, gr
         shutil.rmtree(room.folder)
     else:
         assert "catalogue.db is damaged or missing. Bring it back with" in gradecut("doctor")[1]
-        assert "Restore it first" in gradecut("restore", BACKUP, "--exam", "Maths midterm")[1]
     assert gradecut("restore", BACKUP, "--server", room.guild.id)[0] == 0
     assert contents(BACKUP) == saved
     assert "✓ Stored exams" in gradecut("doctor")[1]
@@ -229,20 +229,63 @@ async def test_a_deleted_exam_comes_back_by_restore_and_not_by_its_file(room, gr
     assert len(list(room.folder.glob("exam-*.db"))) == 1
 
 
+@pytest.mark.parametrize(
+    "table", ["members", "trend", "snapshot", "official_list", "exam", "profile", "exams", "courses", "marks"]
+)
+async def test_restore_mends_a_damaged_row_and_keeps_all_that_is_newer(room, gradecut, table):
+    await room.rep.run("exam create", name="Maths midterm")
+    await room.rep.run("course create", name="Maths", parts="Midterm 50, Essay 50")
+    leaver, *early = await room.crowd([50, 60, 70, 80, 90])
+    await early[0].run("need", marks="Essay 9/10")
+    await (await room.rep.run("exam import", file=LIST)).press("Import: this is the whole class")
+    gradecut("backup", BACKUP)
+    if table != "members":  # nobody can tell whether a damaged row had been withdrawn
+        await leaver.run("withdraw")
+    if table != "marks":
+        await early[1].run("need", marks="Essay 7/10")
+    await room.rep.run("exam edit", size=230)
+
+    async def seen():
+        return [(await one.run("need")).text for one in (leaver, *early)], (
+            await room.rep.run("exam list")
+        ).text
+
+    before = await seen()
+    flip_a_bit(
+        room, table, "catalogue.db" if table in ("profile", "exams", "courses", "marks") else "exam-*.db"
+    )
+    code, printed = gradecut("restore", BACKUP)
+    assert (code, "mended" in printed) == (0, True)
+    assert "✓ Stored exams" in gradecut("doctor")[1]
+    after = await seen()
+    assert [re.findall(r"[\d/]+ → [\d.]+", text) for text in after[0]] == [
+        re.findall(r"[\d/]+ → [\d.]+", text) for text in before[0]
+    ]
+    assert "official list\nOut of 100 · 230 students" in after[1]
+
+
 async def test_restore_drops_newer_scores_only_when_told_to(room, gradecut):
     (early,) = await room.crowd([82])
     gradecut("backup", BACKUP)
-    flip_a_bit(room, "members")
-    assert gradecut("restore", BACKUP) == (0, f"Server {room.guild.id}, Exam 1: restored.\n")
     (late,) = await room.crowd([64])
     assert "kept as it is" in gradecut("restore", BACKUP)[1]
-    flip_a_bit(room, "trend")
-    code, printed = gradecut("restore", BACKUP)
-    assert (code, "scores that the backup lacks" in printed) == (2, True)
     assert "64/100" in await late.run("me")
-    assert gradecut("restore", BACKUP, "--replace")[0] == 0
+    assert gradecut("restore", BACKUP, "--replace") == (0, f"Server {room.guild.id}, Exam 1: restored.\n")
     assert "Nothing here yet" in await late.run("me")
     assert "82/100" in await early.run("me")
+
+
+async def test_with_no_backup_a_catalogue_is_rebuilt_and_a_lost_file_is_named(room, gradecut):
+    await room.rep.run("exam create", name="Maths", size=230)
+    (student,) = await room.crowd([82])
+    room.store.close()
+    (room.folder / "catalogue.db").write_bytes(b"garbled" * 999)
+    assert gradecut("restore") == (0, f"Server {room.guild.id}, Maths: restored.\n")
+    assert "of 230" in await student.run("me")
+    room.store.close()
+    next(room.folder.glob("exam-*.db")).write_bytes(b"garbled" * 999)
+    code, printed = gradecut("restore")
+    assert (code, "no sound copy" in printed) == (2, True)
 
 
 async def test_restore_refuses_a_running_bot_a_wrong_secret_and_a_wrong_folder(room, gradecut, monkeypatch):
@@ -251,7 +294,7 @@ async def test_restore_refuses_a_running_bot_a_wrong_secret_and_a_wrong_folder(r
     with type(room.store)(room.store.folder, room.store.vault):
         assert "Stop it first" in gradecut("restore", BACKUP)[1]
     assert "holds no backup" in gradecut("restore", "elsewhere")[1]
-    assert "has no server 5" in gradecut("restore", BACKUP, "--server", 5)[1]
+    assert "no server 5 among" in gradecut("restore", BACKUP, "--server", 5)[1]
     monkeypatch.setenv("GRADECUT_DATA_DIR", "new")
     monkeypatch.setenv("GRADECUT_SECRET", "short")
     assert f"doesn't match the data in {BACKUP.resolve()}" in gradecut("restore", BACKUP)[1]

@@ -161,3 +161,24 @@ async def test_nor_does_starting_with_another_bots_token(room, on_day):
     await room.restart()
     await on_day(8)
     assert has_data(room)
+
+
+@pytest.mark.parametrize("unlinking", ["edit", "create", "delete"])
+async def test_a_use_holds_when_the_link_that_carried_it_is_undone(room, on_day, unlinking):
+    await room.rep.run("exam create", name="Maths midterm")
+    await room.rep.run("course create", name="Maths", parts=PARTS)
+    (student,) = await room.crowd([82])
+    await on_day(100)
+    await room.rep.run("exam create", name="Maths final")
+    await on_day(200)
+    await student.submit(70, exam="final")
+    if unlinking == "delete":
+        await (await room.rep.run("exam delete", exam="final")).press("Delete it")
+    else:
+        await room.rep.run(
+            f"exam {unlinking}",
+            name="Maths final exam" if unlinking == "create" else "Art",
+            **({"exam": "final"} if unlinking == "edit" else {}),
+        )
+    await on_day(379)
+    assert "Midterm (50%): 82/100" in await student.run("need")

@@ -116,5 +116,5 @@ def test_limits():
 
 def test_the_file_libraries_are_loaded_only_for_a_file():
     loaded = "{'python_calamine', 'charset_normalizer'} & {*sys.modules}"
-    code = f"import sys, bot.score_lists.service; print({loaded})"
+    script = f"import sys, bot.score_lists.service; print({loaded})"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

@@ -72,11 +72,20 @@ def add(
     for number, name in enumerate(names, start=server.profile.exams_made + 1):
         exam_id = server.vault.digest("exam", server.id, number, context.now)[:5].hex()
         blank.append(
-            Exam(exam_id, number, name, context.now, context.now.date(), agreed_maxima=agreed_maxima)
+            Exam(
+                exam_id,
+                number,
+                name,
+                context.now,
+                context.now.date(),
+                agreed_maxima=agreed_maxima,
+                revision=1,
+            )
         )
     suited = _from_courses(context, blank, given)
     exams = [replace(exam, **configured(_for_subject(exam, suited[exam.id]))) for exam in blank]
     server.add(exams)
+    context.share_dates()
     return exams
 
 
@@ -89,9 +98,10 @@ def edit(context: Context, which: str, name: str | None, given: Given) -> Edited
         new = replace(new, name=free_name(name, others))
     if name is not None and old.agreed_maxima is not None and not old.facts and not old.has_official_list:
         # An exam that a submission opened joins its course by being named.
-        given = _from_courses(context, [new], {**given, "max": given.get("max") or old.spec.max_score})[
-            new.id
-        ]
+        is_settled = old.agreed_maxima or is_frozen(context, old)
+        own_max = {"max": given.get("max") or (old.spec.max_score if is_settled else None)}
+        given = _from_courses(context, [new], {**given, **own_max})[new.id]
+        given = given if is_settled else _for_subject(new, given)
     new = apply(context, old, replace(new, **configured(given, old)))
     return EditedExam(new, lowered=is_lower(old.spec, new.spec))
 

@@ -31,7 +31,8 @@ def settled(context: Context, exam: Exam, typed: TypedScore, answer: str) -> Exa
     """The exam, with the member's answer applied. Raises the question if it hasn't been answered."""
     if exam.agreed_maxima is None:
         return exam
-    if answer:
+    # A classmate may have answered meanwhile. Only a fraction's own maximum overrules that.
+    if answer and (not exam.agreed_maxima or parse_number(answer) in (exam.spec.max_score, typed.maximum)):
         return _answered(context, exam, typed, parse_number(answer))
     if is_unagreed(exam, typed):
         score_within(typed, exam.spec.max_score)  # no answer would mend `53/50`

@@ -76,7 +76,7 @@ def _entry(typed: TypedScore, rank: str, spec: ExamSpec) -> Submission:
 def _save(context: Context, exam: Exam, row: MemberRow, entry: Submission) -> Receipt:
     server, file = context.server, context.server.file(exam)
     # Dated first, and for certain: a saved score must not expire early.
-    server.save(exam := replace(exam, active=context.now.date()))
+    server.save(exam := replace(context.use(exam), active=context.now.date()))
     if snapshots.submit(file, exam.spec, file.key(context.member), replace(row, entry=entry), server.vault):
         server.cache.forget(server.id, exam.id)  # it holds the previous snapshot
     return Receipt(exam, opened=False)

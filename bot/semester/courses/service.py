@@ -126,13 +126,11 @@ def choose(context: Context, text: str) -> LinkedCourse:
 
 
 def _used(context: Context, linked: LinkedCourse) -> LinkedCourse:
-    """Its exams are dated too, so that none expires at once on leaving the course."""
     if linked.course.active < context.now.date():
         linked = replace(linked, course=replace(linked.course, active=context.now.date()))
         with suppress(UserError):  # a full disk is no reason to withhold an answer
             Courses(context.server).save(linked.course)
-    for exam in linked.exams:
-        context.use(exam)
+        context.share_dates()
     return linked
 
 
@@ -141,6 +139,7 @@ def _save(context: Context, course: Course, dropped: tuple[CoursePart, ...] = ()
     course = replace(course, active=context.now.date())
     linked = link_all([*(other for other in stored.all if other.id != course.id), course], exams)[course.id]
     stored.save(linked.pinned(), dropped)
+    context.share_dates()
     return SavedCourse(linked, near_misses(linked, exams.values()))
 
 
