@@ -32,6 +32,8 @@ from engine.errors import UserError
 
 
 class Bot(Client):
+    """Besides answering, it keeps the boards up to date and deletes what is due."""
+
     async def setup_hook(self) -> None:
         self.tree = CommandTree(
             self,
@@ -54,11 +56,11 @@ class Bot(Client):
         log_failure(event_method, sys.exception() or Exception())
 
     async def on_ready(self) -> None:
-        self.touched.update(await self._tidy())
+        self.touched.update(await self._clean_up())
         await asyncio.to_thread(sheet.warm_up)
         log.info("Ready in %d servers", len(self.guilds))
-        if not self.tidy_regularly.is_running():
-            self.tidy_regularly.start()
+        if not self.clean_up_regularly.is_running():
+            self.clean_up_regularly.start()
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         """Discord reports an outage as another event, `guild_unavailable`, which changes nothing."""
@@ -76,16 +78,16 @@ class Bot(Client):
         await bot.exams.board.commands.refresh(self)
 
     @tasks.loop(hours=6)
-    async def tidy_regularly(self) -> None:
-        if self.tidy_regularly.current_loop:  # the first round was made on becoming ready
-            await self._tidy()
+    async def clean_up_regularly(self) -> None:
+        if self.clean_up_regularly.current_loop:  # the first round was made on becoming ready
+            await self._clean_up()
 
     async def close(self) -> None:
         self.refresh_boards.cancel()
-        self.tidy_regularly.cancel()
+        self.clean_up_regularly.cancel()
         await super().close()
 
-    async def _tidy(self) -> list[int]:
+    async def _clean_up(self) -> list[int]:
         """Expires old data, notes the servers that the bot has left, and returns the others."""
         remaining = []
         await self.storing.run(0, self.store.scrub_again)
@@ -96,9 +98,9 @@ class Bot(Client):
                     await self.on_guild_join(guild)
                     remaining.append(server_id)
                 left_by = self.application_id if self.is_ready() and not self.get_guild(server_id) else None
-                job = partial(retention.tidy, self.store, server_id, discord.utils.utcnow(), left_by)
+                job = partial(retention.clean_up, self.store, server_id, discord.utils.utcnow(), left_by)
                 for exam in await self.storing.run(server_id, job):
                     await self.take_down(exam.board)
             except UserError as error:
-                log_failure("Tidying", error)
+                log_failure("Cleaning up", error)
         return remaining

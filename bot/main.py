@@ -25,6 +25,8 @@ COMMANDS = {
 
 
 class LazyGroup(click.Group):
+    """Lists stand-ins, and swaps in the real command when one is run."""
+
     def resolve_command(
         self, context: click.Context, arguments: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:

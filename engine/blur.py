@@ -51,6 +51,7 @@ def blur_slip(score: float, rank: Rank, max_score: float, noise: Noise, *, size_
 
 
 def squeezed_deviate(top: float) -> float:
+    """A rank as a normal score, with both ends pulled in."""
     return float(-ndtri(SQUEEZE + (1 - 2 * SQUEEZE) * top))
 
 

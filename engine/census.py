@@ -1,7 +1,7 @@
 """With everyone's score known there is nothing to estimate, only rules to apply."""
 
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -16,6 +16,7 @@ from engine.results import (
     Estimate,
     Floats,
     Method,
+    Posterior,
     Range,
     Standing,
     Update,
@@ -29,6 +30,8 @@ SMOOTHING = 0.05  # the curve's kernel, as a share of the maximum
 
 @dataclass(frozen=True)
 class Census:
+    """The exact answer, in the shape of a posterior."""
+
     spec: ExamSpec
     scores: tuple[float, ...]  # everyone's, sorted
 
@@ -89,3 +92,26 @@ class Census:
         kernels = normal_density(at[:, None], mirrored, SMOOTHING * self.spec.max_score)
         density = kernels @ np.tile(counts, 3) / len(self.scores)
         return Curve(at, density, density, density)
+
+
+@dataclass(frozen=True)
+class Official:
+    """An imported official list: exact cuts, while the curve and what-ifs come from its blurred copy."""
+
+    exact: Census
+    smooth: Posterior
+
+    @cached_property
+    def estimate(self) -> Estimate:
+        curve = self.smooth.estimate.curve
+        return replace(self.exact.estimate, curve=replace(curve, low=curve.density, high=curve.density))
+
+    def standing(self, score: float) -> Standing:
+        """The grade comes from the cuts, which everyone sees, so it tells nothing more."""
+        return replace(self.smooth.standing(score), grades=self.exact.grades(score), face_value_top=None)
+
+    def including(self, own: Observation, instead_of: Observation | None = None) -> Self:
+        return self  # everyone is on the list already
+
+    def quantiles(self, levels: Floats) -> Floats:
+        return self.smooth.quantiles(levels)

@@ -45,6 +45,8 @@ class Observation(NamedTuple):
 
 
 class Slip(NamedTuple):
+    """A score with its report-card rank, as the share of the class above."""
+
     score: float
     top: float
     rank_sd: float = 0.0
@@ -115,6 +117,8 @@ class Model(StrEnum):
 
 @dataclass(frozen=True)
 class Evidence:
+    """All that an estimate depends on. Equal evidence gives equal answers."""
+
     spec: ExamSpec
     poll: Poll = field(default_factory=Poll)
     facts: tuple[Fact, ...] = ()

@@ -8,6 +8,7 @@ from engine.textbook import Textbook
 
 
 def infer(evidence: Evidence) -> Posterior:
+    """Exact if every score is known, and otherwise by the evidence's model."""
     spec, poll = evidence.spec, evidence.poll
     if spec.size and len(poll.scores) >= spec.size and not poll.blur:
         return Census(spec, poll.scores)

@@ -47,7 +47,7 @@ class Cut:
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """The class's smooth density, in share per point, with a 90% band, from 0 to the paper's ceiling."""
+    """The class's smooth density, in share per point, with a 90% band, from 0 to the exam's ceiling."""
 
     scores: Floats  # CURVE_POINTS of them, evenly spaced
     density: Floats
@@ -77,6 +77,8 @@ class Method(Enum):
 
 @dataclass(frozen=True)
 class Estimate:
+    """The figures about the whole class."""
+
     method: Method
     count: int
     sample_mean: float | None
@@ -114,6 +116,7 @@ class Posterior(Protocol):
 
 
 def certain_grade(scale: Scale, grade: int) -> dict[str, float]:
+    """Probability 1 for the grade with this index."""
     return {label: float(index == grade) for index, label in enumerate(scale.labels)}
 
 

@@ -11,6 +11,8 @@ TOLERANCE = 1e-9
 
 
 class Rule(StrEnum):
+    """How seats are rounded and ties are settled."""
+
     SCHOOL = "school"  # seats round half up; a tie across a boundary goes by its middle rank
     NATIONAL = "national"  # seats round up, and every tie goes up
     CAPPED = "capped"  # seats round down, and a tie that would break a cap goes down

@@ -1,4 +1,4 @@
-"""SQLite files: opened on demand, bounded in number, with their failures turned into refusals."""
+"""SQLite files: opened on demand, bounded in number, and failing with a `StorageError`."""
 
 import shutil
 import sqlite3
@@ -89,6 +89,8 @@ class Connections(LRUCache[Path, Database]):
 
 
 class File:
+    """One SQLite file, which is opened and migrated on first use."""
+
     def __init__(self, path: Path, migrations: Migrations, connections: Connections) -> None:
         self.path = path
         self._migrations = migrations

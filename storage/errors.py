@@ -6,6 +6,8 @@ from engine.errors import N_, UserError
 
 
 class StorageError(UserError):
+    """Members are told only that nothing was saved."""
+
     def __init__(self, path: Path, **details: object) -> None:
         super().__init__(self.message, path=path, **details)
 

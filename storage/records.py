@@ -22,6 +22,8 @@ class Profile:
 
 @dataclass(frozen=True)
 class Board:
+    """Where an exam's public message is."""
+
     channel: int
     message: int
     language: str
@@ -54,6 +56,8 @@ class Exam:
 
 @dataclass(frozen=True)
 class Submission:
+    """A member's exact score, and their rank if they gave it."""
+
     score: float
     rank: Rank | None = None
     is_share: bool = False  # typed as 41/50 or 82%, so it follows a corrected maximum
@@ -85,12 +89,16 @@ class MemberRow:
 
 @dataclass(frozen=True)
 class Snapshot:
+    """The blurred, unnamed scores: all that anyone else's reply may use."""
+
     number: int  # 0 before the first
     poll: Poll
 
 
 @dataclass(frozen=True)
 class ShownCuts:
+    """One step of "How the cuts moved"."""
+
     count: int
     cuts: tuple[Cut, ...]
 
@@ -131,6 +139,8 @@ class Course:
 
 @dataclass(frozen=True)
 class Mark:
+    """A member's own score for a part with no poll. It reaches nobody else."""
+
     points: float
     out_of: float | None = None  # None for a bare number, which follows a corrected maximum
 

@@ -22,6 +22,8 @@ def _adapter(kind: Any) -> TypeAdapter[Any]:
 
 
 class SealedTable(Generic[T]):
+    """Records of one kind by key, each encrypted for its place."""
+
     def __init__(self, file: File, name: str, kind: type[T], vault: Vault) -> None:
         self._file, self.name, self._vault = file, name, vault
         self._kind: Any = kind

@@ -24,6 +24,8 @@ FROM_A_BACKUP = "from-a-backup"
 
 
 class Shard(NamedTuple):
+    """One process's share of the servers."""
+
     id: int = 0
     of: int = 1
 

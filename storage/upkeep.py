@@ -36,6 +36,7 @@ def faults(data: Path, vault: Vault) -> Iterator[UserError]:
 
 
 def fault_in(file: File, tables: Sequence[SealedTable[Any]]) -> UserError | None:
+    """None if the file is sound and every row of these tables decrypts."""
     try:
         file.check()
         damaged = {table.name: len(keys) for table in tables if (keys := table.damaged())}

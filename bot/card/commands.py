@@ -12,7 +12,7 @@ from bot.core.words import N_, Words, bold, dotted, number, shortened
 from bot.exams.cuts.service import Summary
 from bot.exams.cuts.views import grade_line, rank_text, top_text
 from bot.exams.snapshots import OwnScore
-from bot.semester.need.wording import likely_grade
+from bot.semester.need.views import likely_grade
 
 # These keep the card within a Discord message, with the most courses and a full page of exams.
 LONGEST_COURSE_NAME = 24

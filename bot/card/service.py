@@ -25,6 +25,8 @@ MOST_AVERAGED = 2 * PAGE_SIZE  # exams in a plain average: an exam week's worth,
 
 @dataclass(frozen=True)
 class CourseGrade:
+    """A course's likely semester grade, for one member."""
+
     course: Course
     outcome: Outcome
     is_certain: bool
@@ -49,13 +51,14 @@ class Average:
 
 
 def is_numbered(labels: Labels) -> bool:
+    """Whether the grades are 1, 2, 3 and so on, which can be averaged as they are."""
     return labels == tuple(str(grade) for grade in range(1, len(labels) + 1))
 
 
 def course_grades(context: Context) -> list[CourseGrade]:
     """For the courses in which the member has a score or a mark."""
     grades = []
-    for linked in courses.every(context):
+    for linked in courses.all_linked(context):
         owns = own_parts(context, linked)
         if any(own.share is not None for own in owns):
             pieces, size = plan_parts_and_size(context, linked, owns)

@@ -27,6 +27,7 @@ Colours = tuple[tuple[int, int, int], ...]
 
 
 def grade_colours(count: int) -> list[tuple[int, int, int]]:
+    """From the best grade to the last."""
     at, stops = np.linspace(0, 1, count), np.linspace(0, 1, len(_GRADE_STOPS))
     red, green, blue = (
         np.interp(at, stops, channel).round().astype(int).tolist() for channel in _GRADE_STOPS.T
@@ -73,6 +74,8 @@ def _palette(inks: Colours) -> bytes:
 
 
 class Canvas:
+    """One chart, in at most 16 colours. Later paint covers earlier paint."""
+
     def __init__(self, inks: Colours) -> None:
         self._inks = inks
         self._pixels = np.zeros((HEIGHT, WIDTH), np.uint8)

@@ -23,6 +23,7 @@ def expiry_dates(server: Server) -> dict[str, date]:
 
 
 def expiring_soon(server: Server, now: datetime) -> dict[str, date]:
+    """Those of `expiry_dates` that members are told of."""
     return {key: day for key, day in expiry_dates(server).items() if day - now.date() <= NOTICE}
 
 
@@ -32,6 +33,7 @@ def share_dates(server: Server) -> None:
 
 
 def renew(server: Server, today: date) -> None:
+    """Counts every exam and course as used today."""
     _date(server, dict.fromkeys(expiry_dates(server), today))
 
 

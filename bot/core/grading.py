@@ -22,6 +22,8 @@ LEAST_PERCENTAGE = 50  # that the best grade takes, where thresholds are percent
 
 
 class NamedScale(NamedTuple):
+    """A scale that can be picked by name."""
+
     label: str
     scale: Scale | None  # None where it follows the maximum
     aliases: str  # without spaces, and the label's among them
@@ -91,6 +93,7 @@ def make_spec(
     step: float | None = None,
     extra_credit: float = 0.0,
 ) -> ExamSpec:
+    """Fills in what is left out, and refuses what no exam could have."""
     max_score = checked_maximum(scale_max(scale) or 100.0 if max_score is None else max_score)
     size = None if size is None else checked_size(size)
     if step is None:
@@ -115,6 +118,7 @@ def checked_size(size: int) -> int:
 
 
 def usual_step(max_score: float) -> float:
+    """Whole points, unless the maximum is small or fractional."""
     return 1.0 if max_score >= 5 and max_score % 1 == 0 else 0.1
 
 
@@ -133,6 +137,7 @@ def check_expectation(expectation: Expectation, spec: ExamSpec) -> None:
 
 
 def parse_scale(text: str, max_score: float) -> Scale:
+    """A named scale, a curve such as `A=30%,B=70%`, or thresholds such as `A>=90,B`."""
     name = scale_name(text)
     if scale_max(name) not in (None, max_score):
         raise UserError(
@@ -174,6 +179,7 @@ def _points_or_percent(_: Words, scale: str, threshold: float, maximum: float) -
 
 
 def with_unit(scale: str, unit: str) -> str:
+    """The scale's text, with the unit after each threshold that has none."""
     grades, rest = _grades_in(scale)
     spelled = (f"{g['label']}>={g['number']}{unit if _lacks_unit(g) else g['unit']}" for g in grades)
     return ",".join(filter(None, [*spelled, rest]))

@@ -24,6 +24,8 @@ _COURSEWORK = re.compile(
 
 
 class NameKey(NamedTuple):
+    """A name reduced to what matters in comparing it."""
+
     words: str
     terms: frozenset[str]  # such as 1학기 or 2027
 
@@ -50,6 +52,8 @@ def sounds_like_exam(name: str, *, has_poll: bool) -> bool:
 
 @dataclass(frozen=True)
 class LinkedPart:
+    """A part of a course, and its exam in the bot if it has one."""
+
     part: CoursePart
     exam: Exam | None
 
@@ -108,6 +112,7 @@ class LinkedCourse:
 
 
 def grading_named(scale: str) -> Grading:
+    """How a course on this scale is graded, with its total out of 100."""
     max_score = scale_max(scale) or 100.0
     return Grading.of(parse_scale(scale, max_score), max_score, whole=scale == "achievement")
 

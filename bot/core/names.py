@@ -7,6 +7,7 @@ from storage.records import Exam
 
 
 def exam_name(_: Words, exam: Exam) -> str:
+    """An exam that a submission opened goes by its number."""
     return exam.name or _("Exam {number}", number=exam.number)
 
 
@@ -15,6 +16,7 @@ def expiry_note(_: Words, day: date | None) -> str:
 
 
 def grade_name(_: Words, label: str) -> str:
+    """`grade 2` for a number; a letter stays as it is."""
     return _("grade {label}", label=label) if label.isdecimal() else label
 
 
@@ -23,6 +25,7 @@ def capital_grade_name(_: Words, label: str) -> str:
 
 
 def place_name(_: Words, place: float) -> str:
+    """`52nd` in English, and the bare number in Korean."""
     whole = int(place + 0.5)
     if _.language != "en":
         return str(whole)

@@ -96,6 +96,8 @@ class FormField:
 
 @dataclass(frozen=True)
 class Form:
+    """A box of fields that a button opens. Each field fills one of the handler's arguments."""
+
     title: str
     fields: tuple[FormField, ...]
 
@@ -118,6 +120,7 @@ class Page(Generic[T]):
 
 
 def page_of(items: Sequence[T], number: int, size: int = PAGE_SIZE) -> Page[T]:
+    """A number past either end gives the nearest page."""
     last = max(1, -(-len(items) // size))
     number = min(max(number, 1), last)
     return Page(tuple(items[(number - 1) * size : number * size]), number, last)

@@ -18,6 +18,8 @@ Given = Mapping[str, Any]  # settings as typed, by name. One that is missing or 
 
 @dataclass(frozen=True)
 class Setting:
+    """`parse` turns what is typed into the field's value, and `shown` words that value."""
+
     name: str  # of the slash option
     field: str  # where an `Exam` keeps it
     kind: Any  # what is typed: a type, "role" or "channel"
@@ -175,5 +177,6 @@ def configured(given: Given, old: Exam | None = None) -> dict[str, Any]:
 
 
 def settings_line(_: Words, exam: Exam) -> str:
+    """`Out of 100 · 227 students · 9 grades by school rank`."""
     ordered = sorted(SETTINGS, key=lambda setting: _SHOWN_AT.get(setting.name, 0))
     return dotted(setting.shown(_, attrgetter(setting.field)(exam)) for setting in ordered)

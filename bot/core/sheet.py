@@ -35,6 +35,8 @@ _one_at_a_time = Lock()  # matplotlib's caches are not thread-safe
 
 
 class Sheet:
+    """One chart. Get it from `sheet`."""
+
     def __init__(self, drawn: "Figure", height: int) -> None:
         from matplotlib.transforms import Affine2D
 

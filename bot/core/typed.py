@@ -150,6 +150,7 @@ def implied_maximum(scores: Iterable[TypedScore], extra_credit: float = 0.0) -> 
 
 
 def score_within(typed: TypedScore, max_score: float, extra_credit: float = 0.0) -> float:
+    """The score in points, if the exam allows it."""
     if typed.doubtful and typed.out_of != max_score:
         raise _score_or_fraction(typed.doubtful, f"{typed.points:g}", f"{typed.out_of:g}")
     score = typed.on(max_score)
@@ -170,6 +171,7 @@ def score_within(typed: TypedScore, max_score: float, extra_credit: float = 0.0)
 
 
 def parse_score(text: str, max_score: float, extra_credit: float = 0.0) -> float:
+    """One student's score, in points."""
     return score_within(parse_one_score(text), max_score, extra_credit)
 
 
@@ -263,6 +265,7 @@ def search_form(text: str) -> str:
 
 
 def free_name(text: str, taken: list[str | None]) -> str:
+    """The name as it will be shown, unless it is too long or already in use."""
     name = visible(text)
     if not 1 <= len(name) <= LONGEST_NAME:
         raise UserError("A name needs between 1 and {longest} characters.", longest=LONGEST_NAME)

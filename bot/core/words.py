@@ -80,6 +80,7 @@ def quoted(typed: object) -> str:
 
 
 def dotted(parts: Iterable[str]) -> str:
+    """Joins the parts that aren't empty."""
     return " · ".join(filter(None, parts))
 
 
@@ -104,6 +105,7 @@ def percent(value: float) -> str:
 
 
 def chance(probability: float) -> str:
+    """A probability as a percentage, which never claims certainty."""
     return "<1%" if probability <= 0.005 else ">99%" if probability >= 0.995 else f"{probability:.0%}"
 
 
@@ -125,4 +127,5 @@ def shortened(text: str, longest: int) -> str:
 
 
 def listed(items: list[str], most: int) -> str:
+    """The first few, and how many more there are."""
     return ", ".join(items[:most]) + (f" (+{len(items) - most})" if len(items) > most else "")

@@ -48,6 +48,8 @@ class EstimateOptions:
 
 @dataclass(frozen=True)
 class OwnEstimate:
+    """The answer, and what was read from the file if there was one."""
+
     summary: Summary
     read: ScoreList | None
 

@@ -98,6 +98,7 @@ def choose_among(context: Context, text: str, applies: Callable[[Exam], bool] = 
 
 
 def only(exams: Sequence[Exam]) -> Exam:
+    """The one exam, or else a question."""
     if not exams:
         raise UserError("There are no exams here yet. `/submit 82` opens one, and so does `/exam create`.")
     if len(exams) > 1:

@@ -6,12 +6,11 @@ from functools import partial
 
 from bot.exams import snapshots
 from bot.exams.snapshots import MOST_LOOKUPS
-from engine.census import Census
+from engine.census import Census, Official
 from engine.cohort.history import MOST_EXAMS, summarise
 from engine.errors import UserError
 from engine.evidence import Evidence, Fact, FactKind, PastExam, Rank, fact_value
 from engine.inference import infer
-from engine.official import Official
 from engine.results import Posterior
 from storage.records import Exam, MemberRow, OfficialList
 from storage.server import Server

@@ -23,6 +23,7 @@ _DAMAGED = Snapshot(-1, Poll())
 
 
 def latest(file: ExamFile, spec: ExamSpec) -> Snapshot:
+    """Empty before the first batch."""
     snapshot = file.snapshot.get(if_damaged=_DAMAGED) or _before_the_first(spec.max_score)
     if snapshot is _DAMAGED:  # each row remembers its value there
         rows = file.members.all().values()
@@ -37,6 +38,7 @@ def _before_the_first(max_score: float) -> Snapshot:
 
 
 def row_at(file: ExamFile, key: bytes) -> MemberRow:
+    """For writing: a damaged row gives `LOST`, so that it can be replaced."""
     return file.members.get(key, if_damaged=LOST) or MemberRow()
 
 
@@ -146,6 +148,7 @@ def _changed(poll: Poll, leaving: Iterable[Observation], entering: Iterable[Obse
 
 
 def own_row(context: Context, exam: Exam) -> MemberRow:
+    """For reading: a damaged row is an error."""
     file = context.server.file(exam)
     return file.members.get(file.key(context.member)) or MemberRow()
 

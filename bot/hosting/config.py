@@ -27,6 +27,8 @@ BAD_SETTING = N_("The setting {setting} is invalid. A shard's id runs from 0 to 
 
 
 class Config(BaseSettings):
+    """The host's settings. Each field is an environment variable of that name."""
+
     model_config = SettingsConfigDict(
         env_file=ENV_FILE, env_file_encoding=ENV_ENCODING, env_ignore_empty=True, extra="ignore"
     )

@@ -29,6 +29,8 @@ UNREADABLE = N_("damaged, with no sound copy to restore it from")
 
 
 class Restored(NamedTuple):
+    """What became of one exam or course."""
+
     server_id: int
     what: Exam | Course | None  # None for the server's catalogue
     outcome: str

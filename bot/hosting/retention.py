@@ -17,6 +17,7 @@ log = logging.getLogger("gradecut")
 
 
 def leave(store: Store, server_id: int, now: datetime) -> None:
+    """Starts the seven days' grace, unless it is already running."""
     if not store.removed_at(server_id):
         store.mark_removed(server_id, now)
         log.warning("No longer in server %d. Its data is deleted after %s", server_id, (now + GRACE).date())
@@ -27,7 +28,7 @@ def come_back(store: Store, server_id: int) -> None:
         log.info("Back in server %d, with its data", server_id)
 
 
-def tidy(store: Store, server_id: int, now: datetime, left_by: int | None) -> list[Exam]:
+def clean_up(store: Store, server_id: int, now: datetime, left_by: int | None) -> list[Exam]:
     """Returns the exams that expired.
 
     `left_by` is the bot, if it isn't in the server. It must be the one that was a member: starting with

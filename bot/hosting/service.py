@@ -29,6 +29,7 @@ def check_secret(config: Config) -> None:
 
 
 def check_folder(config: Config) -> None:
+    """That it can be written, and that nobody else can read it."""
     with storage_errors(config.data):
         config.data.mkdir(mode=0o700, parents=True, exist_ok=True)
         with tempfile.TemporaryFile(dir=config.data, buffering=0) as probe:
@@ -38,11 +39,13 @@ def check_folder(config: Config) -> None:
 
 
 def check_data(config: Config) -> None:
+    """Raises every fault found, as one group."""
     if found := list(faults(config.data, config.vault())):
         raise ExceptionGroup("faults in the data", found)
 
 
 def backup(config: Config, folder: Path) -> Backup:
+    """Copies the data into a new folder, and checks the copy."""
     folder = folder.resolve()
     if not server_folders(config.data):
         raise UserError("There is no data in {path} to back up. Check GRADECUT_DATA_DIR.", path=config.data)

@@ -77,6 +77,7 @@ def lesson(
 
 
 def unpacked(packed: str) -> ScreeningLesson:
+    """The lesson that `ScreeningLesson.packed` put in a button."""
     data = b64decode(packed)
     bits = f"{int.from_bytes(data[_RATES.size :]):b}"[1:]
     return _lesson(Screening(*_RATES.unpack_from(data)), [bit == "1" for bit in bits])

@@ -116,6 +116,8 @@ def _parse_mix(text: str, groups: int) -> Rates:
 
 
 class Story(NamedTuple):
+    """The words around one preset's table."""
+
     title: str
     opening: str
     cause: str

@@ -33,6 +33,8 @@ MOST_PANELS, PANEL, TALLEST = 3, 226, 150
 
 @dataclass(frozen=True)
 class ScoreUpdate:
+    """What one score did to the belief."""
+
     number: int
     score: float
     prior: Belief

@@ -236,7 +236,7 @@ def test_marks_are_stored_without_id_score_or_telling_length(store, context, mat
         lambda store, context: courses.edit(
             context, "", None, CourseChanges("중간 50, 기말 50"), confirmed=True
         ),
-        lambda store, context: retention.tidy(store, 1, NOW + timedelta(180), None),
+        lambda store, context: retention.clean_up(store, 1, NOW + timedelta(180), None),
     ],
 )
 def test_deleting_leaves_no_version_of_a_mark(store, context, delete):
@@ -271,9 +271,9 @@ def test_forgetting_and_deleting_leave_the_rest(context):
 def test_a_mark_puts_off_expiry(store, context):
     courses.create(context(), "수학", CourseChanges(PARTS, scale="성취도"))
     plan(context(days=100), marks="38")
-    retention.tidy(store, 1, NOW + timedelta(279), None)
+    retention.clean_up(store, 1, NOW + timedelta(279), None)
     assert plan(context()).earned == 38
-    retention.tidy(store, 1, NOW + timedelta(280), None)
+    retention.clean_up(store, 1, NOW + timedelta(280), None)
     assert "There are no courses here" in cause(plan, context())
 
 

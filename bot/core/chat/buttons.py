@@ -28,6 +28,8 @@ MOST_KEPT = 5000
 
 
 class Handler(NamedTuple):
+    """What a key runs."""
+
     function: Callable[..., Awaitable[Report]]
     arguments: dict[str, Any]  # each one's default, in the order in which a custom id holds them
     forms: Forms
@@ -53,6 +55,8 @@ def button(key: str, *arguments: str, forms: Forms | None = None) -> Callable[[H
 
 
 class CustomIds:
+    """Turns an `Action` into a button's id, and a pressed id back into the action."""
+
     def __init__(self, vault: Vault) -> None:
         self._vault = vault
         self._kept: FIFOCache[str, tuple[int, int, Action]] = FIFOCache(MOST_KEPT)

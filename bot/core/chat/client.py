@@ -58,6 +58,8 @@ class RateLimit:
 
 
 class Client(discord.Client):
+    """Handlers reach it as `request.client`."""
+
     def __init__(self, store: Store, connector: aiohttp.BaseConnector | None = None) -> None:
         silence_libraries()
         shard = store.shard

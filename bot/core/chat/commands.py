@@ -34,6 +34,7 @@ class Option(NamedTuple):
 
 
 def group(name: str, description: str, *, for_organisers: bool = False) -> app_commands.Group:
+    """A command with subcommands, such as /exam. Pass it to `slash` as `parent`."""
     permissions = discord.Permissions(manage_guild=True) if for_organisers else None
     made = app_commands.Group(name=name, description=description, default_permissions=permissions)
     TOP_LEVEL.append(made)
@@ -145,6 +146,8 @@ async def _open(interaction: Interaction, form: Form, custom_id: str) -> None:
 
 
 class CommandTree(app_commands.CommandTree[Client]):
+    """Answers in private also when discord.py fails before a handler is reached."""
+
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
         if interaction.response.is_done() or interaction.type is discord.InteractionType.autocomplete:
             log_failure("A command", error)
@@ -153,6 +156,8 @@ class CommandTree(app_commands.CommandTree[Client]):
 
 
 class Translator(app_commands.Translator):
+    """Gives the command picker its Korean."""
+
     async def translate(
         self,
         string: app_commands.locale_str,

@@ -23,6 +23,8 @@ _MENTION = re.compile(f"{MENTION}([@#])\u200b?(&?[0-9]+){MENTION}")
 
 @dataclass(frozen=True)
 class Message:
+    """The parts of a Discord message, ready to send or edit."""
+
     embeds: list[discord.Embed]
     files: list[discord.File]
     view: discord.ui.View

@@ -36,7 +36,7 @@ async def board(request: Request, exam: str = "", language: Literal["en", "ko"] 
     view = await request.use(service.new_board, exam)
     posted = await request.post(await client.drawing.run(request.server_id, lambda: views.board(words, view)))
     new = Board(posted.channel.id, posted.id, words.language, view.digest)
-    await request.use(lambda context: service.hang(context.server, view.exam.id, new))
+    await request.use(lambda context: service.save_board(context.server, view.exam.id, new))
     await client.take_down(view.exam.board)
     return views.posted(request.words, view.exam)
 
@@ -46,7 +46,7 @@ async def refresh(client: Client) -> None:
     touched, client.touched = client.touched, set()
     for server_id in touched:
         with suppress(UserError):  # members are told of a damaged catalogue when they ask
-            for exam_id in await client.on_server(server_id, service.boarded):
+            for exam_id in await client.on_server(server_id, service.exams_with_boards):
                 try:
                     await _refresh_one(client, server_id, exam_id)
                 except NETWORK_ERRORS as error:
@@ -69,7 +69,7 @@ async def _refresh_one(client: Client, server_id: int, exam_id: str) -> None:
         if error.code not in GONE_FOR_GOOD:
             raise
         new = None
-    await client.on_server(server_id, lambda server: service.hang(server, exam_id, new, instead_of=old))
+    await client.on_server(server_id, lambda server: service.save_board(server, exam_id, new, instead_of=old))
 
 
 def _server_language(request: Request) -> str:

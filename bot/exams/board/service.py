@@ -27,6 +27,8 @@ class CutComparison(NamedTuple):
 
 @dataclass(frozen=True)
 class BoardView:
+    """All that a board is drawn from. It needs drawing again when `digest` changes."""
+
     exam: Exam
     summary: Summary
     comparisons: tuple[CutComparison, ...]
@@ -37,7 +39,7 @@ def new_board(context: Context, which: str) -> BoardView:
     return _view(context.server, context.use(choosing.choose(context, which)))
 
 
-def boarded(server: Server) -> list[str]:
+def exams_with_boards(server: Server) -> list[str]:
     return [exam.id for exam in server.exams.values() if exam.board]
 
 
@@ -49,7 +51,7 @@ def outdated(server: Server, exam_id: str) -> BoardView | None:
     return _view(server, exam)
 
 
-def hang(server: Server, exam_id: str, board: Board | None, instead_of: Board | None = None) -> None:
+def save_board(server: Server, exam_id: str, board: Board | None, instead_of: Board | None = None) -> None:
     """With `instead_of`, a board that an organiser has posted in the meantime is left alone."""
     exam = server.exams.get(exam_id)
     if exam and instead_of in (None, exam.board):

@@ -9,6 +9,7 @@ from engine.results import Belief, Method
 
 
 def explanation(_: Words, summary: Summary) -> Section:
+    """The paragraph under every estimate."""
     if summary.is_exact:
         return Section("", ())
     sentences = [_prior(_, summary), _scores(_, summary), _facts(_, summary), _face_value(_, summary)]
@@ -16,6 +17,7 @@ def explanation(_: Words, summary: Summary) -> Section:
 
 
 def maths_sections(_: Words, summary: Summary) -> tuple[Section, ...]:
+    """What "Show the maths" shows."""
     if summary.is_exact:
         return (seats_section(_, summary),)
     stages = (_stages_section(_, summary),) if summary.estimate.method is Method.DEFAULT else ()

@@ -12,9 +12,9 @@ from bot.core.words import N_, Words, number
 from bot.exams import choosing
 from bot.exams.posteriors import class_posterior, with_own
 from bot.exams.snapshots import MOST_LOOKUPS, own_row
+from engine.census import Official
 from engine.errors import UserError
 from engine.evidence import Evidence, Rank
-from engine.official import Official
 from engine.results import Estimate, Method, Posterior, Standing, ranked_standing
 from engine.textbook import Textbook, Working
 from storage.records import Exam, MemberRow, ShownCuts
@@ -26,11 +26,15 @@ NONE_HERE = N_("You have no score in {exam}.")
 
 
 class Gap(NamedTuple):
+    """How many points a score is short of a better grade."""
+
     grade: str
     points: float
 
 
 class Seats(NamedTuple):
+    """How many students get this grade or a better one, before and after rounding."""
+
     grade: str
     percent: float  # cumulative
     quota: float
@@ -39,6 +43,8 @@ class Seats(NamedTuple):
 
 @dataclass(frozen=True)
 class Summary:
+    """Everything that a reply reads off a posterior, in Discord or the terminal."""
+
     evidence: Evidence
     estimate: Estimate
     standing: Standing | None = None
@@ -91,6 +97,7 @@ class Summary:
 def summary_of(
     evidence: Evidence, posterior: Posterior, score: float | None = None, rank: Rank | None = None
 ) -> Summary:
+    """With a score, its standing too. A known rank replaces the estimated one."""
     estimate = posterior.estimate
     if score is None:
         return Summary(evidence, estimate)
@@ -112,12 +119,14 @@ class Trend:
 
 
 def cuts(context: Context, which: str = "", what_if: str = "") -> ExamSummary:
+    """The class's cuts, and where a what-if score would stand. Stores no score."""
     exam = context.use(choosing.choose(context, which))
     score = points_in(exam, parse_one_score(what_if)) if what_if else None
     return ExamSummary(exam, class_summary(context.server, exam, score))
 
 
 def standing(context: Context, which: str) -> ExamSummary:
+    """Where the member's stored score stands."""
     exam = context.use(choosing.named(context, which))
     row = own_row(context, exam)
     if row.entry is None:
@@ -133,12 +142,14 @@ def trend(context: Context, which: str) -> Trend:
 
 
 def class_summary(server: Server, exam: Exam, what_if: float | None = None) -> Summary:
+    """From the posterior that the whole server shares."""
     evidence, posterior = class_posterior(server, exam)
     _remember_cuts(server, exam, posterior)
     return summary_of(evidence, posterior, what_if)
 
 
 def own_summary(server: Server, exam: Exam, row: MemberRow) -> Summary:
+    """From that posterior with the member's exact score added."""
     assert row.live is not None
     evidence, shared = class_posterior(server, exam)
     _remember_cuts(server, exam, shared)
@@ -161,6 +172,7 @@ def points_in(exam: Exam, typed: TypedScore) -> float:
 
 
 def is_unagreed(exam: Exam, typed: TypedScore) -> bool:
+    """Whether a fraction names a maximum that nobody has confirmed for an exam that wasn't set up."""
     agreed = exam.agreed_maxima
     return agreed is not None and typed.maximum not in (None, exam.spec.max_score, *agreed)
 

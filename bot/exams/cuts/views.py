@@ -160,6 +160,7 @@ def mean_line(_: Words, summary: Summary) -> str:
 
 
 def cautions(_: Words, summary: Summary) -> tuple[str, ...]:
+    """Lines for an estimate that rests on little, or on more scores than students."""
     size, count = summary.evidence.spec.size, summary.estimate.count
     lines = []
     if summary.rests_on_little and not summary.rank:

@@ -43,6 +43,7 @@ def change_facts(context: Context, which: str, add: str = "", remove: str = "") 
 
 
 def fact_key(fact: Fact) -> str:
+    """Names a fact in a button."""
     return f"{fact.kind} {fact.value} {fact.grade or fact.people or ''}"
 
 

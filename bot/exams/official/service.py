@@ -25,6 +25,7 @@ class Preview:
 
 
 def preview(context: Context, which: str, read: ScoreList) -> Preview:
+    """Checks a list against the exam, and stores nothing."""
     exam = choosing.named(context, which)
     if len(read.scores) < BATCH:
         raise UserError(
@@ -43,6 +44,7 @@ def preview(context: Context, which: str, read: ScoreList) -> Preview:
 
 
 def import_list(context: Context, which: str, read: ScoreList) -> ExamSummary:
+    """Stores the list and a blurred copy, in place of any earlier one."""
     exam, server = preview(context, which, read).exam, context.server
     scores, blur = np.sort(read.scores), BLUR * exam.spec.max_score
     noise = np.random.default_rng(int.from_bytes(server.vault.digest("list noise", server.id, exam.id)))

@@ -62,6 +62,7 @@ def add(
     given: Given,
     agreed_maxima: tuple[float, ...] | None = None,
 ) -> list[Exam]:
+    """All of them or none. An exam that a submission opens has no name, and has `agreed_maxima`."""
     server = context.server
     if len(server.exams) + len(names) > MOST_EXAMS:
         raise UserError(
@@ -166,6 +167,7 @@ def delete(context: Context, which: str, *, confirmed: bool) -> Exam:
 
 
 def overview(context: Context, page_number: int = 1) -> Page[ListedExam]:
+    """The open exams first, and the newest first among them."""
     exams = sorted(
         context.server.exams.values(), key=lambda exam: (not exam.closed, exam.created), reverse=True
     )

@@ -20,6 +20,8 @@ MOST_UNNAMED_A_DAY = 6
 
 @dataclass(frozen=True)
 class Receipt:
+    """The score is on disk."""
+
     exam: Exam
     opened: bool  # by this very submission
 

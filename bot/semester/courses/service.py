@@ -36,6 +36,8 @@ class CourseChanges:
 
 @dataclass(frozen=True)
 class SavedCourse:
+    """With the exams that its unlinked parts might mean."""
+
     linked: LinkedCourse
     unclear: list[tuple[CoursePart, Exam]]
 
@@ -97,21 +99,26 @@ def delete(context: Context, which: str, *, confirmed: bool) -> Course:
 
 def overview(context: Context, page_number: int = 1) -> tuple[Page[LinkedCourse], dict[str, date]]:
     """With the dates of those that expire soon."""
-    return page_of(every(context), page_number, COURSES_A_PAGE), expiring_soon(context.server, context.now)
+    return page_of(all_linked(context), page_number, COURSES_A_PAGE), expiring_soon(
+        context.server, context.now
+    )
 
 
-def every(context: Context) -> list[LinkedCourse]:
+def all_linked(context: Context) -> list[LinkedCourse]:
     return list(link_all(Courses(context.server).all, context.server.exams).values())
 
 
 def suggestions(context: Context, text: str) -> list[LinkedCourse]:
     """By id, which autocomplete and buttons send, or by a part of the name. The very name comes first."""
     wanted = search_form(text[:100])
-    found = [one for one in every(context) if text == one.course.id or wanted in search_form(one.course.name)]
+    found = [
+        one for one in all_linked(context) if text == one.course.id or wanted in search_form(one.course.name)
+    ]
     return sorted(found, key=lambda one: search_form(one.course.name) != wanted)
 
 
 def choose(context: Context, text: str) -> LinkedCourse:
+    """The one course meant, or else a question. It counts as a use."""
     found = suggestions(context, text)
     if not found and not Courses(context.server).all:
         raise UserError(

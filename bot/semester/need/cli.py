@@ -13,7 +13,7 @@ from bot.semester.need import own_numbers
 from bot.semester.need.chart import chance_chart
 from bot.semester.need.own_numbers import OwnPlan
 from bot.semester.need.plan import Plan
-from bot.semester.need.wording import parts_section, plan_report, remaining_line
+from bot.semester.need.views import parts_section, plan_report, remaining_line
 from engine.semester.needs import Verdict
 
 

@@ -56,6 +56,8 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Plan:
+    """What each grade takes in the rest of a course."""
+
     pieces: tuple[PlanPart, ...]
     grading: Grading
     size: int | None
@@ -124,6 +126,7 @@ def make_plan(
     what_if: str = "",
     difficulty: str = "similar",
 ) -> Plan:
+    """`grade` and `what_if` are as typed."""
     parts, target = [piece.part for piece in pieces], _label(grade, grading) if grade.strip() else None
     left = Remaining.of(parts)
     if what_if and not left:
@@ -143,6 +146,7 @@ def make_plan(
 
 
 def likely_outcome(pieces: Sequence[PlanPart], grading: Grading, size: int | None) -> Outcome:
+    """The semester grade at the member's pace so far, without working out what each grade takes."""
     parts = [piece.part for piece in pieces]
     is_over = Remaining.of(parts) is None
     if is_over and grading.scale.is_absolute:

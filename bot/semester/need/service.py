@@ -115,6 +115,7 @@ class CoursePlan:
 
 
 def plan_for(context: Context, options: NeedOptions) -> CoursePlan:
+    """Saves any marks given, once the plan has been made."""
     linked = courses.choose(context, options.course)
     owns = own_parts(context, linked)
     marks = _new_marks(options.marks, owns)
