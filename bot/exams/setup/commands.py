@@ -13,6 +13,7 @@ from bot.core.words import N_
 from bot.exams.commands import EXAM, WHICH_EXAM
 from bot.exams.setup import service, views
 
+BEFORE_CLEAR = 12  # settings. Buttons depend on the order of the options, so later ones follow `clear`
 _KINDS = {"role": discord.Role, "channel": AppCommandChannel | AppCommandThread}
 _CLEARABLE: Any = tuple(dict.fromkeys(setting.cleared_by for setting in SETTINGS if setting.cleared_by))
 _SETTINGS = {
@@ -40,8 +41,9 @@ async def create(request: Request, name: str, **settings: object) -> Report:
     {
         **WHICH_EXAM,
         "name": N_("A new name"),
-        **_SETTINGS,
+        **dict(list(_SETTINGS.items())[:BEFORE_CLEAR]),
         "clear": Option(N_("A setting to remove"), kind=Literal[_CLEARABLE]),
+        **_SETTINGS,
     },
     key="edit",
     parent=EXAM,
