@@ -7,10 +7,9 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from bot.core.context import Context
+from bot.core.context import Context, note_membership
 from bot.exams.setup import service as setup
 from bot.exams.submit import service as submitting
-from bot.privacy.commands import privacy
 from storage.store import Store
 from storage.vault import Vault
 from tests.loopback.process import SECRET
@@ -35,7 +34,7 @@ def seed(data, servers=(0,), names="Maths", scores=0, size=400):
     with Store(data, Vault(SECRET)) as store:
         for number in servers:
             server = store.server(server_id(number))
-            privacy.note_membership(server, int(APPLICATION))
+            note_membership(server, int(APPLICATION))
             for exam in setup.create(Context(server, 0, now), names, {"size": size}):
                 for member, score in enumerate(simulated_scores(scores, [number, exam.number])):
                     submitting.submit(Context(server, 10**15 + FIRST_MEMBER + member, now), score, exam.id)
