@@ -10,6 +10,7 @@ from typing import NamedTuple
 from scipy.special import ndtr, ndtri
 
 from engine.evidence import Observation, Rank
+from engine.scales import Scale
 
 # Standard deviations of the noise. Those on scores are shares of the maximum.
 BLUR = 0.04
@@ -18,6 +19,7 @@ RANK_BLUR = 0.4  # in standard deviations of rank
 USUAL_SLOPE = 5.5  # standard deviations of rank over the whole range of scores
 SQUEEZE = 0.03  # keeps the first and last places, which lie far apart as normal scores, near their neighbours
 YEAR_GROUP = 250
+GRADE_BLUR = 0.4  # on last term's grade, as a normal score
 # Blurred figures are rounded, so that their last digits can't identify the noise.
 ROUNDING = 0.005  # of the maximum
 RANK_ROUNDING = 0.05
@@ -48,6 +50,11 @@ def blur_slip(score: float, rank: Rank, max_score: float, noise: Noise, *, size_
     return Observation(
         moved, round(float(ndtr(-_rounded(min(max(deviate, -4), 4), RANK_ROUNDING))), 6), rank_sd
     )
+
+
+def blur_grade(scale: Scale, label: str, noise: float) -> float:
+    """What a grade from last term adds to the total of them."""
+    return _rounded(scale.normal_scores()[scale.labels.index(label)] + GRADE_BLUR * noise, RANK_ROUNDING)
 
 
 def squeezed_deviate(top: float) -> float:

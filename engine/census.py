@@ -83,12 +83,12 @@ class Census:
         )
 
     def _curve(self) -> Curve:
-        ceiling = self.spec.ceiling
-        at = np.linspace(0, ceiling, CURVE_POINTS)
-        counts, edges = np.histogram(self.scores, 4 * CURVE_POINTS, (0, ceiling))
+        floor, ceiling = self.spec.min_score, self.spec.ceiling
+        at = np.linspace(floor, ceiling, CURVE_POINTS)
+        counts, edges = np.histogram(self.scores, 4 * CURVE_POINTS, (floor, ceiling))
         middles = (edges[:-1] + edges[1:]) / 2
         # Mirrored at both ends, so that no share of the class leaks past them.
-        mirrored = np.concatenate([-middles, middles, 2 * ceiling - middles])
+        mirrored = np.concatenate([2 * floor - middles, middles, 2 * ceiling - middles])
         kernels = normal_density(at[:, None], mirrored, SMOOTHING * self.spec.max_score)
         density = kernels @ np.tile(counts, 3) / len(self.scores)
         return Curve(at, density, density, density)

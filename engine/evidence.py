@@ -16,6 +16,7 @@ class ExamSpec:
     size: int | None = None
     scale: Scale = NINE_GRADE
     extra_credit: float = 0.0  # points that can be earned above the maximum
+    min_score: float = 0.0  # below zero with negative marking
 
     @property
     def ceiling(self) -> float:
@@ -59,6 +60,14 @@ class Poll:
     scores: tuple[float, ...] = ()  # sorted; blurred ones may lie outside 0 and the maximum
     slips: tuple[Slip, ...] = ()  # sorted; each one's score is also among `scores`
     blur: float = 0.0  # the standard deviation of the noise on each score, in points
+
+
+@dataclass(frozen=True)
+class Recall:
+    """Some submitters' grades last term, paired with no score: the sum of their `Scale.normal_scores`."""
+
+    count: int = 0
+    total: float = 0.0
 
 
 class FactKind(StrEnum):
@@ -126,3 +135,5 @@ class Evidence:
     fair_sample: bool = False  # the submitters are known to be a fair and honest sample
     history: tuple[PastExam, ...] = ()  # oldest first
     model: Model = Model.DEFAULT
+    recall: Recall = Recall()
+    own_slip: Slip | None = None  # the reader's, exact, beside a poll's blurred ones

@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.errors import N_, UserError
 from engine.evidence import SHARE_BELOW, ExamSpec, Fact, FactKind
+from engine.negative import fact_from_zero, spec_from_zero
 from engine.scales import TOLERANCE, Rule
 
 # The sizes that a class of unknown size may have. Seats round most oddly in the small ones.
@@ -61,11 +62,12 @@ def _fault(spec: ExamSpec, fact: Fact) -> str | None:
             return NO_SUCH_CUT
     if people > (spec.size or ANY_SIZE[-1]):
         return N_("{fact} counts more people than the class has.")
-    in_range = people >= 0 and 0 <= fact.value <= spec.ceiling
+    in_range = people >= 0 and spec.min_score <= fact.value <= spec.ceiling
     return None if in_range and _could_hold(spec, [fact]) else N_("No class could have {fact} on this exam.")
 
 
 def _could_hold(spec: ExamSpec, facts: Sequence[Fact]) -> bool:
+    spec, facts = spec_from_zero(spec), [fact_from_zero(fact, spec) for fact in facts]
     if any(_out_of_order(spec, *pair) for pair in permutations(facts, 2)):
         return False
     bounds = [Bound(0, 1, spec.ceiling, 1)]

@@ -1,8 +1,9 @@
 """The engine's front door: evidence in, a posterior out."""
 
 from engine.census import Census
-from engine.cohort.fit import fit
+from engine.cohort.posterior import fit
 from engine.evidence import Evidence, Model
+from engine.negative import MovedDown, from_zero
 from engine.results import Posterior
 from engine.textbook import Textbook
 
@@ -12,4 +13,6 @@ def infer(evidence: Evidence) -> Posterior:
     spec, poll = evidence.spec, evidence.poll
     if spec.size and len(poll.scores) >= spec.size and not poll.blur:
         return Census(spec, poll.scores)
-    return Textbook.fit(evidence) if evidence.model is Model.TEXTBOOK else fit(evidence)
+    if evidence.model is Model.TEXTBOOK:
+        return Textbook.fit(evidence)
+    return MovedDown(fit(from_zero(evidence)), -spec.min_score) if spec.min_score else fit(evidence)

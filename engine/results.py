@@ -47,7 +47,7 @@ class Cut:
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """The class's smooth density, in share per point, with a 90% band, from 0 to the exam's ceiling."""
+    """The class's smooth density, in share per point, with a 90% band, over all possible scores."""
 
     scores: Floats  # CURVE_POINTS of them, evenly spaced
     density: Floats
@@ -67,6 +67,8 @@ class Update:
     facts: int = 0  # how many of each the model used
     slips: int = 0
     past_exams: int = 0
+    last_grades: int = 0
+    conflict: bool = False  # the facts and the scores can't both be right, so the ranges allow for either
 
 
 class Method(Enum):

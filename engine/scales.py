@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -44,6 +45,12 @@ class Scale:
         if self.rule is Rule.NATIONAL:
             return np.ceil(quotas - TOLERANCE).astype(np.int64)
         return np.floor(quotas + (0.5 if self.rule is Rule.SCHOOL else 0) + TOLERANCE).astype(np.int64)
+
+    def normal_scores(self) -> list[float]:
+        """For each grade of a rank scale, its students' average standing, in standard deviations."""
+        normal, shares = NormalDist(), np.diff([0, *self.bounds, 100]) / 100
+        density = [0, *(normal.pdf(normal.inv_cdf(bound / 100)) for bound in self.bounds), 0]
+        return [float(score) for score in np.diff(density) / shares]
 
     def grade_of_rank(self, rank: ArrayLike, ties: ArrayLike, size: ArrayLike) -> NDArray[np.int64]:
         """The index of the grade earned at `rank(ties)`; `ties` includes oneself. Arguments broadcast."""

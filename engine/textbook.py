@@ -142,14 +142,20 @@ class Textbook:
 
     def quantiles(self, levels: Floats) -> Floats:
         means = self.belief.mean + self.belief.sd * SPREAD_OF_MEANS
-        return np.asarray(np.clip(means[:, None] + self.sd * ndtri(levels), 0, self.spec.ceiling))
+        return np.asarray(
+            np.clip(means[:, None] + self.sd * ndtri(levels), self.spec.min_score, self.spec.ceiling)
+        )
 
     def _means(self) -> Floats:
         """μ's estimate, low and high."""
         return np.array([0.0, -Z90, Z90], dtype=np.float64) * self.belief.sd + self.belief.mean
 
     def _score_range(self, score: float) -> Range:
-        return Range(*np.clip(score - self.belief.mean + self._means(), 0, self.spec.ceiling).tolist())
+        return Range(
+            *np.clip(
+                score - self.belief.mean + self._means(), self.spec.min_score, self.spec.ceiling
+            ).tolist()
+        )
 
     def _cuts(self) -> Floats:
         return np.asarray(self.belief.mean - self.sd * ndtri(np.array(self.spec.scale.bounds) / 100))
@@ -175,7 +181,7 @@ class Textbook:
         return dict(zip(scale.labels, chances.tolist(), strict=True))
 
     def _curve(self) -> Curve:
-        scores = np.linspace(0, self.spec.ceiling, CURVE_POINTS)
+        scores = np.linspace(self.spec.min_score, self.spec.ceiling, CURVE_POINTS)
         middle, lowest, highest = normal_density(scores, self._means()[:, None], self.sd)
         nearest = normal_density(scores, np.clip(scores, *self._means()[1:]), self.sd)
         return Curve(scores, middle, np.minimum(lowest, highest), nearest)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from storage.database import Connections, File
 from storage.migrations import EXAM
-from storage.records import Exam, MemberRow, OfficialList, ShownCuts, Snapshot
+from storage.records import Exam, LastGrades, MemberRow, OfficialList, ShownCuts, Snapshot
 from storage.sealed import SealedTable
 from storage.vault import Vault
 
@@ -18,7 +18,8 @@ class ExamFile(File):
         self.snapshot = SealedTable(self, "snapshot", Snapshot, vault)
         self.trend = SealedTable(self, "trend", tuple[ShownCuts, ...], vault)
         self.official_list = SealedTable(self, "official_list", OfficialList, vault)
-        self.tables = self.exam, self.members, self.snapshot, self.trend, self.official_list
+        self.last_grades = SealedTable(self, "last_grades", LastGrades, vault)
+        self.tables = self.exam, self.members, self.snapshot, self.trend, self.official_list, self.last_grades
 
     def key(self, member: int) -> bytes:
         """Unrelated to the same member's key in any other exam."""

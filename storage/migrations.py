@@ -26,6 +26,6 @@ def create_exam(db: Database) -> None:
     db.execute("CREATE TABLE waiting (key BLOB PRIMARY KEY, counts INTEGER NOT NULL) STRICT, WITHOUT ROWID")
 
 
-@EXAM(name="0002_own_copy")
-def add_own_copy(db: Database) -> None:
-    _create_sealed_tables(db, "exam")
+@EXAM(name="0002_own_copy_and_last_grades")
+def add_own_copy_and_last_grades(db: Database) -> None:
+    _create_sealed_tables(db, "exam", "last_grades")

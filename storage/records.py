@@ -6,7 +6,7 @@ A new field needs a default and a key. A renamed field keeps its key. Anything e
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
-from engine.evidence import ExamSpec, Expectation, Fact, Model, Observation, PastExam, Poll, Rank
+from engine.evidence import ExamSpec, Expectation, Fact, Model, Observation, PastExam, Poll, Rank, Recall
 from engine.results import Cut
 
 
@@ -72,7 +72,7 @@ class Submission:
 
 @dataclass(frozen=True)
 class MemberRow:
-    """One member in one exam. After a withdrawal only the last three fields remain."""
+    """One member in one exam. A withdrawal leaves only the fields that hold no score or grade."""
 
     entry: Submission | None = None
     taken: Submission | None = None  # the entry as the snapshot took it
@@ -80,6 +80,9 @@ class MemberRow:
     snapshots: int = 0  # how many it has counted towards
     lingers: bool = False  # a withdrawn value of this member's is still in the snapshot
     lookups: int = 0  # scores given while there was an official list
+    last_grade: str | None = None  # in this subject, last term
+    recalled: float | None = None  # what that adds to the total
+    has_recalled: bool = False  # a grade of this member's has counted towards a batch, or is waiting to
 
     @property
     def live(self) -> Submission | None:
@@ -93,6 +96,16 @@ class Snapshot:
 
     number: int  # 0 before the first
     poll: Poll
+    with_decimals: int = 0  # roughly how many of its scores aren't whole numbers
+
+
+@dataclass(frozen=True)
+class LastGrades:
+    """Members' grades last term, as a blurred total that is paired with no score."""
+
+    shown: Recall = field(default_factory=Recall)
+    coming: Recall = field(default_factory=Recall)  # as the next batch will show it
+    waiting: tuple[str, ...] = ()  # the sorted keys of the rows that count towards that batch
 
 
 @dataclass(frozen=True)
@@ -158,6 +171,7 @@ KEYS = {"spec": "paper", "exam_spec": "exam_paper"} | {
         "score rank is_share size_assumed rank_withheld on_hold place ties",  # Submission
         "entry taken blurred snapshots lingers lookups",  # MemberRow
         "poll scores slips blur top rank_sd count cuts estimate low high",  # Snapshot, ShownCuts
+        "with_decimals last_grade recalled has_recalled shown coming waiting total min_score",
         "parts credits exam_scale weight exam points out_of",  # Course, Mark
     )
     for key in keys.split()

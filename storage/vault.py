@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 NONCE_BYTES = 12
 # Padded to a multiple of this, a row's length says nothing about the score or slip in it.
-BLOCK_BYTES = 512
+BLOCK_BYTES = 576
 
 
 class Vault:

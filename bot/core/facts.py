@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from bot.core.names import grade_name
-from bot.core.typed import NUMBER, TypedScore, parse_typed, score_within, tidy
+from bot.core.typed import NUMBER, TypedScore, parse_typed, points_on, tidy
 from bot.core.words import N_, Words, number
 from engine.errors import UserError
 from engine.evidence import ExamSpec, Fact, FactKind
@@ -14,7 +14,7 @@ from engine.evidence import ExamSpec, Fact, FactKind
 LONGEST_TEXT = 500
 MOST_WORDS = 10  # in one fact
 
-_VALUE = rf"(?P<value>{NUMBER}(?: ?/ ?{NUMBER}| ?%)?) ?(?:점|pts?|points?)?"
+_VALUE = rf"(?P<value>(?:(?<= )-)?{NUMBER}(?: ?/ ?{NUMBER}| ?%)?) ?(?:점|pts?|points?)?"
 _IS = r"(?:은|는|이|가)? ?(?:[:=]|is|was|at|of)? ?"
 _PEOPLE = r"(?P<people>[0-9]{1,7})"
 _GRADE = r"(?P<grade>[^0-9컷]{1,10}?[0-9]?|[0-9]{1,2})"
@@ -116,7 +116,7 @@ def parse_facts(
     text: str, spec: ExamSpec, points: Callable[[TypedScore], float] | None = None
 ) -> tuple[Fact, ...]:
     """One fact, or several with commas or just spaces between them. `points` puts a value on the paper."""
-    points = points or partial(score_within, max_score=spec.max_score, extra_credit=spec.extra_credit)
+    points = points or partial(points_on, spec)
     if _HOMEROOM.search(text):
         raise UserError(
             "One homeroom's figures don't describe everyone who took the exam. "

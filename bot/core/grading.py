@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from bot.core.report import Choice, Question, Report, again
-from bot.core.typed import MOST_EXTRA_CREDIT, parse_number, tidy
+from bot.core.typed import MOST_EXTRA_CREDIT, parse_number, search_form, tidy
 from bot.core.words import N_, Words
 from engine import scales
 from engine.errors import UserError
@@ -92,6 +92,7 @@ def make_spec(
     size: int | None = None,
     step: float | None = None,
     extra_credit: float = 0.0,
+    min_score: float = 0.0,
 ) -> ExamSpec:
     """Fills in what is left out, and refuses what no exam could have."""
     max_score = checked_maximum(scale_max(scale) or 100.0 if max_score is None else max_score)
@@ -102,7 +103,11 @@ def make_spec(
         raise UserError("The step between scores must be between 0.001 and the maximum.")
     if not 0 <= extra_credit <= (most := round(MOST_EXTRA_CREDIT * max_score, 6)):
         raise UserError("Extra credit can be at most 20% of the maximum, which is {most} points.", most=most)
-    return ExamSpec(max_score, step, size, parse_scale(scale, max_score), extra_credit)
+    if not -max_score <= min_score <= 0:
+        raise UserError("The lowest possible score must be between {least} and 0.", least=-max_score)
+    # Widened to a whole number of steps, so that 0 stays a possible score.
+    lowest = round(min_score // step * step, 6) if round(min_score / step, 6) % 1 else float(min_score)
+    return ExamSpec(max_score, step, size, parse_scale(scale, max_score), extra_credit, lowest)
 
 
 def checked_maximum(max_score: float) -> float:
@@ -148,6 +153,19 @@ def parse_scale(text: str, max_score: float) -> Scale:
     if name in SCALES:
         return SCALES[name].scale or scales.achievement(max_score)
     return _custom_scale(name, max_score)
+
+
+def parse_grade(text: str, scale: Scale) -> str:
+    """`2`, `2등급`, `grade 2` or `b+`."""
+    labels = {search_form(label): label for label in scale.labels}
+    for form in (text[:100], re.sub(r"(?i)grade|등급|학점", "", text[:100])):
+        if search_form(form) in labels:
+            return labels[search_form(form)]
+    raise UserError(
+        "{text} isn't a grade on this scale. It has: {grades}",
+        text=text,
+        grades=", ".join(scale.labels),
+    )
 
 
 def check_units(scale: str, max_score: float) -> None:

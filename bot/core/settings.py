@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from bot.core.grading import check_expectation, check_units, make_spec, scale_label, scale_name, usual_step
 from bot.core.names import size_text
-from bot.core.typed import parse_number
+from bot.core.typed import parse_number, parse_signed
 from bot.core.words import N_, Words, dotted, mention
 from engine.evidence import Expectation, Model
 from storage.records import Exam
@@ -150,9 +150,19 @@ SETTINGS = (
         flag="--model",
         flag_help="[default: default]",
     ),
+    Setting(
+        "min",
+        "spec.min_score",
+        str,
+        N_("The lowest possible score with negative marking, such as -25 (0 unless you say)"),
+        parse_signed,
+        lambda _, lowest: _("down to {lowest}", lowest=lowest) if lowest else "",
+        flag="--min",
+        flag_help="The lowest possible score with negative marking, such as -25.",
+    ),
 )
 # Where they stand in the summing-up. The others come between, in the order above.
-_SHOWN_AT = {"max": -2, "extra_credit": -1, "role": 1, "channel": 1}
+_SHOWN_AT = {"max": -2, "extra_credit": -1, "min": -1, "role": 1, "channel": 1}
 
 
 def configured(given: Given, old: Exam | None = None) -> dict[str, Any]:

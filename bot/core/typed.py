@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from bot.core.report import Action, Choice, Question, Report
-from bot.core.words import N_, Words, quoted
+from bot.core.words import N_, Words, number, quoted
 from engine.errors import UserError
-from engine.evidence import Rank
+from engine.evidence import ExamSpec, Rank
 
 LONGEST_NAME = 60
 
@@ -24,6 +24,7 @@ _FRACTION = re.compile(rf"(?P<score>[^/]+?)\s*(?:/|out\s*of)\s*{POINTS}(?:\s*만
 _KOREAN_FRACTION = re.compile(rf"{POINTS}\s*(?:만점\s*(?:에서?|중에?)?|중에?)\s*(?P<score>.+)")
 _PERCENT = re.compile(rf"({NUMBER})\s*(?:%|퍼센트|프로|percent)")
 _FULL_MARKS = re.compile(r"만점|full\s*marks?")
+_MINUS = re.compile(r"^[-−–](?=[0-9.])")  # with a space after it, it is a bullet
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
 # A report card's score, the class mean and perhaps its deviation: `68/72.3` or `68/72.3(15.2)`.
 _REPORT_CARD = re.compile(rf"({NUMBER})점? ?/ ?([2-9][0-9][.,][0-9]{{1,2}})점?(?P<sd> ?\({NUMBER}\))?")
@@ -40,6 +41,8 @@ SIZE_TOLERANCE = 1.5  # a slip's class may be this many times larger or smaller 
 
 AMBIGUOUS_COMMA = N_("The comma in {text} could mark thousands or decimals. Write it like `1000` or `82.5`.")
 NOT_A_SCORE = N_("{text} isn't a score that I can read. Try `82`, `82.5` or `41/50`.")
+
+NEGATIVE = N_("{text} is negative. Give the points you earned, such as `93`, and not those you lost.")
 
 
 class TypedScore(NamedTuple):
@@ -87,14 +90,19 @@ def parse_number(text: str) -> float:
     return float(match[1].replace(",", "."))
 
 
+def parse_signed(text: str) -> float:
+    digits = _MINUS.sub("", tidy(text))
+    return parse_number(digits) if digits == tidy(text) else 0.0 - parse_number(digits)
+
+
 def parse_typed(text: str) -> TypedScore:
     """A score, before it is known which exam it belongs to."""
     # Tidying would read the ² of 8² as a digit.
     if len(text) > LONGEST_TEXT or any(unicodedata.category(char) == "No" for char in text):
         raise UserError(NOT_A_SCORE, text=text)
     clean = tidy(text).lower()
-    if _POINTS.fullmatch(clean):
-        return TypedScore(parse_number(clean))
+    if _POINTS.fullmatch(_MINUS.sub("", clean)):
+        return TypedScore(parse_signed(clean))
     if _FULL_MARKS.fullmatch(clean):
         return TypedScore(1, 1)
     if match := _PERCENT.fullmatch(clean):
@@ -149,11 +157,19 @@ def implied_maximum(scores: Iterable[TypedScore], extra_credit: float = 0.0) -> 
     return None
 
 
-def score_within(typed: TypedScore, max_score: float, extra_credit: float = 0.0) -> float:
+def score_within(
+    typed: TypedScore, max_score: float, extra_credit: float = 0.0, min_score: float = 0.0
+) -> float:
     """The score in points, if the exam allows it."""
     if typed.doubtful and typed.out_of != max_score:
         raise _score_or_fraction(typed.doubtful, f"{typed.points:g}", f"{typed.out_of:g}")
     score = typed.on(max_score)
+    if score < min_score and min_score:
+        raise UserError(
+            "{score} is less than the lowest possible score, {lowest}.", score=score, lowest=min_score
+        )
+    if score < min_score:
+        raise UserError(NEGATIVE, text=number(score))
     if score <= round(max_score + extra_credit, DECIMALS):
         return score
     if typed.is_fraction:
@@ -168,6 +184,10 @@ def score_within(typed: TypedScore, max_score: float, extra_credit: float = 0.0)
         score=score,
         maximum=max_score + extra_credit,
     )
+
+
+def points_on(spec: ExamSpec, typed: TypedScore) -> float:
+    return score_within(typed, spec.max_score, spec.extra_credit, spec.min_score)
 
 
 def parse_score(text: str, max_score: float, extra_credit: float = 0.0) -> float:
@@ -255,7 +275,7 @@ def _why_not_a_score(clean: str) -> str:
     if _PLACE.fullmatch(clean):
         return N_("{text} is a rank, and I need the score, such as `82`. A rank goes in the `rank` option.")
     if re.match(rf"[-−–]\s*{NUMBER}", clean):
-        return N_("{text} is negative. Give the points you earned, such as `93`, and not those you lost.")
+        return NEGATIVE
     return NOT_A_SCORE
 
 

@@ -28,7 +28,7 @@ _SETTINGS = [
         setting.flag,
         setting.name,
         type=click.Choice(get_args(setting.kind)) if get_args(setting.kind) else _TYPES.get(setting.kind),
-        is_flag=setting.kind is bool,
+        is_flag=setting.kind is bool or None,  # False would make the value optional
         help=setting.flag_help,
     )
     for setting in SETTINGS
@@ -56,6 +56,7 @@ _SETTINGS = [
     metavar="SCORE RANK",
     help="One more score, with its report-card rank: --slip 82 '52(2)'. Repeatable.",
 )
+@click.option("--last-grades", help="Some submitters' grades in this subject last term, such as 1,2,2,3.")
 @options(_SETTINGS)
 @chart_option()
 @json_option
@@ -70,6 +71,7 @@ def estimate(
     as_json: bool,
     column: str | None,
     score: str | None,
+    last_grades: str | None,
     **declared: Any,
 ) -> None:
     if unknown := [word for word in scores if word.startswith("--")]:
@@ -78,7 +80,9 @@ def estimate(
         raise click.UsageError(_("--column needs --file."))
     figures = {kind: typed for kind in KINDS if (typed := declared.pop(kind, None)) is not None}
     data = file.read(LARGEST_FILE + 1) if file else None
-    result = service.estimate(EstimateOptions(scores, data, column, figures, facts, slips, score, declared))
+    result = service.estimate(
+        EstimateOptions(scores, data, column, figures, facts, slips, score, last_grades or "", declared)
+    )
     if chart:
         save_chart(_, _chart(_, result), chart)
     if as_json:
@@ -101,7 +105,7 @@ def _as_json(result: OwnEstimate) -> dict[str, object]:
         "update": asdict(found.update),
     }
     if standing:
-        summary["you"] = asdict(standing)
+        summary["you"] = asdict(standing) | {"grade": result.summary.grade}
     if result.read:
         summary["columns"] = [asdict(column) for column in result.read.columns]
         summary["skipped"] = [{"row": one.row, "why": one.why.name.lower()} for one in result.read.skipped]

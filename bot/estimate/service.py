@@ -1,5 +1,6 @@
 """An estimate from the user's own numbers, with no batching or blur."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
@@ -8,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from bot.core.facts import parse_facts
-from bot.core.grading import checked_maximum, scale_max, usual_step
+from bot.core.grading import checked_maximum, parse_grade, scale_max, usual_step
 from bot.core.settings import Given, configured
 from bot.core.typed import (
     TypedScore,
@@ -16,18 +17,20 @@ from bot.core.typed import (
     parse_number,
     parse_one_score,
     parse_scores,
+    parse_signed,
     parse_slip,
     parse_typed,
-    score_within,
+    points_on,
 )
 from bot.exams.cuts.service import Summary, summary_of
 from bot.score_lists.results import ScoreList
 from bot.score_lists.service import read_scores
 from engine.census import Census
 from engine.errors import UserError
-from engine.evidence import Evidence, ExamSpec, Fact, FactKind, Poll, Slip
+from engine.evidence import Evidence, ExamSpec, Fact, FactKind, Poll, Recall, Slip
 from engine.facts import check_facts
 from engine.inference import infer
+from engine.scales import Scale
 
 STEPS = (1.0, 0.5, 0.25, 0.1, 0.01)
 
@@ -43,6 +46,7 @@ class EstimateOptions:
     facts: tuple[str, ...]
     slips: tuple[tuple[str, str], ...]  # further scores, each with its rank
     score: str | None  # looked up in the estimate, and not added to it
+    last_grades: str
     settings: Given
 
 
@@ -70,9 +74,7 @@ def estimate(options: EstimateOptions) -> OwnEstimate:
     settings = configured({**options.settings, "max": max_score})
     spec = settings["spec"]
 
-    def points(score: TypedScore) -> float:
-        return score_within(score, spec.max_score, spec.extra_credit)
-
+    points = partial(points_on, spec)
     slips = sorted(Slip(points(score), parse_slip(rank, spec.size).top) for score, rank in with_slips)
     scores = sorted([*map(points, listed), *(read.scores if read else ()), *(slip.score for slip in slips)])
     facts = (
@@ -82,7 +84,12 @@ def estimate(options: EstimateOptions) -> OwnEstimate:
     check_facts(spec, facts)
     settings["spec"] = replace(spec, step=_finest_step(scores, spec.max_score))
     known = {field.name: settings[field.name] for field in fields(Evidence) if field.name in settings}
-    evidence = Evidence(poll=Poll(tuple(scores), tuple(slips)), facts=facts, **known)
+    evidence = Evidence(
+        poll=Poll(tuple(scores), tuple(slips)),
+        facts=facts,
+        recall=_recall(options.last_grades, spec.scale),
+        **known,
+    )
     posterior, score = infer(evidence), points(asked[0]) if asked else None
     rank = None
     if isinstance(posterior, Census) and score is not None and posterior.has(score):
@@ -103,12 +110,23 @@ def _maximum_and_file(
     )
     if options.file is None:
         return max_score or implied_maximum(typed, extra_credit), None
-    read_on = partial(read_scores, options.file, extra_credit=extra_credit, column=options.column)
+    lowest = parse_signed(given["min"] or "0")
+    read_on = partial(
+        read_scores, options.file, extra_credit=extra_credit, min_score=lowest, column=options.column
+    )
     read = read_on(max_score)
     if max_score or read.stated_max:
         return max_score or read.stated_max, read
     implied = implied_maximum([*typed, TypedScore(max(read.scores))], extra_credit)
     return implied, read_on(implied) if implied else read
+
+
+def _recall(text: str, scale: Scale) -> Recall:
+    typed = [word for word in re.split(r"[,;\s]+", text) if word]
+    if typed and scale.is_absolute:
+        raise UserError("Last term's grades help only on a scale by rank, where each grade's share is known.")
+    standing = dict(zip(scale.labels, scale.normal_scores(), strict=True)) if typed else {}
+    return Recall(len(typed), sum(standing[parse_grade(word, scale)] for word in typed))
 
 
 def _values_in(facts: Sequence[str]) -> list[TypedScore]:

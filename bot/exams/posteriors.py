@@ -4,16 +4,20 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from bot.exams import snapshots
+from bot.exams import last_grades, snapshots
 from bot.exams.snapshots import MOST_LOOKUPS
 from engine.census import Census, Official
 from engine.cohort.history import MOST_EXAMS, summarise
+from engine.cohort.model import CohortModel
 from engine.errors import UserError
-from engine.evidence import Evidence, Fact, FactKind, PastExam, Rank, fact_value
+from engine.evidence import Evidence, ExamSpec, Fact, FactKind, PastExam, Poll, Rank, fact_value
 from engine.inference import infer
+from engine.negative import from_zero
 from engine.results import Posterior
-from storage.records import Exam, MemberRow, OfficialList
+from storage.records import Exam, MemberRow, OfficialList, Snapshot
 from storage.server import Server
+
+COMMON = 0.3  # of the scores: well above the share that are counted wrongly on purpose
 
 
 def fitted(server: Server, exam: Exam, evidence: Evidence, purpose: str = "estimate") -> Posterior:
@@ -23,9 +27,25 @@ def fitted(server: Server, exam: Exam, evidence: Evidence, purpose: str = "estim
 
 def evidence_of(server: Server, exam: Exam) -> Evidence:
     """What the members' submissions and the organiser say, leaving aside an official list."""
-    poll = snapshots.latest(server.file(exam), exam.spec).poll
-    history = tuple(_past_exams(server, exam))
-    return Evidence(exam.spec, poll, exam.facts, exam.expectation, exam.fair_sample, history, exam.model)
+    file = server.file(exam)
+    snapshot, history = snapshots.latest(file, exam.spec), tuple(_past_exams(server, exam))
+    return Evidence(
+        replace(exam.spec, step=_step(exam, snapshot)),
+        snapshot.poll,
+        exam.facts,
+        exam.expectation,
+        exam.fair_sample,
+        history,
+        exam.model,
+        last_grades.latest(file),
+    )
+
+
+def _step(exam: Exam, snapshot: Snapshot) -> float:
+    """Whole points give way to tenths once many scores have decimals, or somebody's announced score has."""
+    announced = any(fact.value % 1 for fact in exam.facts if fact.kind in (FactKind.CUT, FactKind.HIGHEST))
+    typed = snapshot.with_decimals >= max(snapshots.BATCH, COMMON * len(snapshot.poll.scores))
+    return 0.1 if exam.spec.step == 1 and (announced or typed) else exam.spec.step
 
 
 def class_posterior(server: Server, exam: Exam) -> tuple[Evidence, Posterior]:
@@ -68,7 +88,7 @@ def taught_by(server: Server, exam: Exam) -> PastExam | None:
             spec, facts = replace(spec, size=len(official.scores)), _list_facts(official)
         if fact_value(facts, FactKind.MEAN) is not None:
             source = spec, snapshots.latest(server.file(exam), spec).poll, facts
-            return server.cache.get(server.id, exam.id, "taught", source, partial(summarise, *source))
+            return server.cache.get(server.id, exam.id, "taught", source, partial(_lesson, *source))
     return None
 
 
@@ -84,3 +104,9 @@ def _past_exams(server: Server, exam: Exam) -> list[PastExam]:
     expired = [past for exam_id, past in server.profile.past_exams.items() if exam_id not in server.exams]
     live = filter(None, (taught_by(server, past) for past in announced[-MOST_EXAMS:]))
     return [*expired, *live][-MOST_EXAMS:]
+
+
+def _lesson(spec: ExamSpec, poll: Poll, facts: tuple[Fact, ...]) -> PastExam | None:
+    """Scores that conflict with the official mean are on some other footing, and would mislead."""
+    past = from_zero(Evidence(spec, poll, facts))
+    return None if CohortModel.of(past).has_conflict() else summarise(past.spec, past.poll, past.facts)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from bot.core.context import Context
+from bot.exams import last_grades
 from engine.blur import BLUR, Noise, blur_score, blur_slip
 from engine.errors import UserError
 from engine.evidence import ExamSpec, Observation, Poll, Slip
@@ -14,11 +15,14 @@ from storage.records import Exam, MemberRow, Snapshot, Submission
 from storage.vault import Vault
 
 BATCH = 5
+SMALL_CLASS = 40
+# Noise below this, one time in ten, counts a whole score as having decimals, or the reverse.
+MISCOUNTED = -1.28
 MOST_SNAPSHOTS = 2  # that one member can count towards
 # Exact ranks for any number of made-up scores would spell out the official list.
 MOST_LOOKUPS = 2
 # Stands in for a damaged row. Its owner may have used every allowance, and may be in the snapshot.
-LOST = MemberRow(snapshots=MOST_SNAPSHOTS, lingers=True, lookups=MOST_LOOKUPS)
+LOST = MemberRow(snapshots=MOST_SNAPSHOTS, lingers=True, lookups=MOST_LOOKUPS, has_recalled=True)
 _DAMAGED = Snapshot(-1, Poll())
 
 
@@ -40,6 +44,12 @@ def _before_the_first(max_score: float) -> Snapshot:
 def row_at(file: ExamFile, key: bytes) -> MemberRow:
     """For writing: a damaged row gives `LOST`, so that it can be replaced."""
     return file.members.get(key, if_damaged=LOST) or MemberRow()
+
+
+def batch_size(class_size: int | None, taken: int) -> int:
+    """In a small class the batch before last is stretched, so that the last one ends with the class."""
+    left = class_size - taken if class_size and class_size <= SMALL_CLASS else 0
+    return left - BATCH if 2 * BATCH <= left < 3 * BATCH else BATCH
 
 
 def counts(row: MemberRow, spec: ExamSpec) -> bool:
@@ -66,20 +76,21 @@ def record(file: ExamFile, spec: ExamSpec, key: bytes, row: MemberRow) -> None:
 
 
 def submit(file: ExamFile, spec: ExamSpec, key: bytes, row: MemberRow, vault: Vault) -> bool:
-    """The only place where a snapshot is taken: in the same transaction as the fifth member's row.
+    """The only place where a snapshot is taken: in the same transaction as the batch's last row.
 
     Returns whether one was.
     """
     with file.transaction():
         record(file, spec, key, row)
         # The marks are quick to count, but only rows that can still be read hide anybody.
-        may_be_fifth = counts(row, spec) and file.counting() >= BATCH
-        waiting = {key: row_at(file, key) for key in file.waiting()} if may_be_fifth else {}
-        if is_fifth := sum(counts(row, spec) for row in waiting.values()) >= BATCH:
+        batch = batch_size(spec.size, len(latest(file, spec).poll.scores))
+        may_be_due = counts(row, spec) and file.counting() >= batch
+        waiting = {key: row_at(file, key) for key in file.waiting()} if may_be_due else {}
+        if is_due := sum(counts(row, spec) for row in waiting.values()) >= batch:
             _take_snapshot(file, spec, waiting, vault)
-    if is_fifth:
+    if is_due:
         file.scrub()  # of the previous snapshot
-    return is_fifth
+    return is_due
 
 
 def withdraw(file: ExamFile, spec: ExamSpec, key: bytes) -> bool:
@@ -87,11 +98,10 @@ def withdraw(file: ExamFile, spec: ExamSpec, key: bytes) -> bool:
     row = row_at(file, key)
     if row.entry is None and row is not LOST:
         return False
-    marker = MemberRow(
-        snapshots=row.snapshots, lingers=row.lingers or row.blurred is not None, lookups=row.lookups
-    )
+    lingers = row.lingers or row.blurred is not None
+    marker = MemberRow(snapshots=row.snapshots, lingers=lingers, lookups=row.lookups)
     with file.transaction():
-        record(file, spec, key, marker)
+        record(file, spec, key, replace(marker, has_recalled=last_grades.take_back(file, key, row)))
     file.scrub()
     return True
 
@@ -105,7 +115,15 @@ def _take_snapshot(file: ExamFile, spec: ExamSpec, waiting: dict[bytes, MemberRo
     afresh = any(row.lingers for row in waiting.values())
     kept = _poll_of(file.members.all().values(), spec) if afresh else previous.poll
     poll = _changed(kept, _blurred(waiting.values()), blurred.values())
-    file.snapshot.put(Snapshot(previous.number + 1, poll))
+    before = {key: row.taken for key, row in waiting.items() if row.taken}
+    if afresh:
+        staying = _with_decimals(
+            {key: row.taken for key, row in file.members.all().items() if row.taken}, vault
+        )
+    else:
+        staying = previous.with_decimals
+    with_decimals = max(staying - _with_decimals(before, vault), 0) + _with_decimals(entering, vault)
+    file.snapshot.put(Snapshot(previous.number + 1, poll, with_decimals))
 
     for key, row in waiting.items():
         snapshots = row.snapshots + counts(row, spec)
@@ -124,6 +142,13 @@ def _blur(entry: Submission, spec: ExamSpec, key: bytes, vault: Vault) -> Observ
     slip = blur_slip(entry.score, rank, spec.max_score, noise, size_assumed=entry.size_assumed)
     # Withholding is the organiser's doing, so it must not bring out a less blurred score.
     return Observation(slip.score) if entry.rank_withheld else slip
+
+
+def _with_decimals(entries: dict[bytes, Submission], vault: Vault) -> int:
+    """Randomised response, so that the count says nothing certain about any one score."""
+    return sum(
+        bool(one.score % 1) != (vault.noise(key, "decimals") < MISCOUNTED) for key, one in entries.items()
+    )
 
 
 def _blurred(rows: Iterable[MemberRow]) -> list[Observation]:

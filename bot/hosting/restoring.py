@@ -144,8 +144,9 @@ def _mend_rows(live: Server, exam: Exam, copy: ExamFile | None) -> None:
         for key in file.members.damaged():
             entry = snapshots.row_at(copy, key).entry if copy and is_alike else None
             snapshots.record(file, exam.spec, key, replace(snapshots.LOST, entry=entry))
-        if file.trend.damaged():
-            file.trend.delete()
+        for table in (file.trend, file.last_grades):
+            if table.damaged():
+                table.delete()
         if file.official_list.damaged() and copy and (official := copy.official_list.get()):
             file.official_list.put(official)
         snapshots.latest(file, exam.spec)  # rebuilds a damaged one

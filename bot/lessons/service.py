@@ -42,7 +42,7 @@ def parse_rate(text: str, option: str) -> float:
             flag="--" + option.replace("_", "-"),
         )
     rate = value / (out_of or (1 if value < 1 else 100))
-    if rate > 1 or len(text) > LONGEST_TEXT:
+    if not 0 <= rate <= 1 or len(text) > LONGEST_TEXT:
         raise UserError(NOT_A_RATE, text=text)
     if 0 < min(rate, 1 - rate) < 0.999 * FINEST_RATE:  # the slack is for rounding next to 1
         raise UserError("{text} is nearer to 0 or 100% than the limit of one in a billion.", text=text)

@@ -37,6 +37,10 @@ def _statement(_: Words, mine: Holdings) -> Report:
         _("Your score and slip, encrypted, under a code that holds no name, id or time."),
         _("Classmates and organisers only see estimates from blurred batches of five or more."),
         _(
+            "Last term's grade is only added into a blurred total, never shown beside a score, and goes "
+            "with it."
+        ),
+        _(
             "It is deleted {days} days after the exam or its course was last used, "
             "or {grace} days after the bot is removed.",
             days=KEPT_FOR.days,
@@ -90,6 +94,8 @@ def _holdings_lines(_: Words, mine: Holdings) -> tuple[str, ...]:
         lines.append(
             _.plural("{count} score: {names}", "{count} scores: {names}", len(mine.exams), names=names)
         )
+    if mine.last_grades:
+        lines.append(_("Last term's grade, with: {names}", names=_names(_, mine.last_grades)))
     if mine.courses:
         names = _listed([course.name for course in mine.courses])
         lines.append(_("Your own marks in: {names}", names=names))

@@ -19,6 +19,7 @@ class Holdings:
     exams: tuple[Exam, ...]
     unreadable: tuple[Exam, ...]
     courses: tuple[Course, ...] = ()  # in which they gave marks of their own
+    last_grades: tuple[Exam, ...] = ()  # for which they gave last term's grade
 
 
 def holdings(context: Context) -> Holdings:
@@ -27,6 +28,7 @@ def holdings(context: Context) -> Holdings:
         tuple(one.exam for one in held if one.row),
         tuple(one.exam for one in held if not one.row),
         tuple(course for course in courses.all if courses.marks(course, context.member)),
+        tuple(one.exam for one in held if one.row and one.row.last_grade),
     )
 
 

@@ -14,6 +14,7 @@ MOST_ROWS = 100_000
 MOST_CELLS = 3_000_000
 
 
+NO_SCORE_IN_ROW = N_("Row {row} of {column} is neither a score nor a mark of absence. Correct or empty it.")
 NO_SCORES = N_("I found no scores in the file.")
 TOO_LARGE = N_("The file, or the workbook once unpacked, is over the limit of {limit:,} bytes.")
 TOO_MANY_ROWS = N_("The file is over the limit of {limit:,} rows.")

@@ -7,6 +7,7 @@ from bot.score_lists.results import (
     LARGEST_FILE,
     MIXED_MAXIMA,
     MOST_ROWS,
+    NO_SCORE_IN_ROW,
     NO_SCORES,
     TOO_LARGE,
     TOO_MANY_ROWS,
@@ -24,7 +25,12 @@ USUAL_MAXIMUM = 100.0
 
 
 def read_scores(
-    data: bytes, max_score: float | None, *, extra_credit: float = 0.0, column: str | None = None
+    data: bytes,
+    max_score: float | None,
+    *,
+    extra_credit: float = 0.0,
+    min_score: float = 0.0,
+    column: str | None = None,
 ) -> ScoreList:
     """The scores in a CSV, TSV, text or xlsx file.
 
@@ -48,7 +54,7 @@ def read_scores(
     scores = [
         score
         for field, students in zip(chosen, lists, strict=True)
-        for score in _on_scale(field, students.entries, maximum, extra_credit)
+        for score in _on_scale(field, students.entries, maximum, extra_credit, min_score)
     ]
     if not scores:
         raise UserError(NO_SCORES)
@@ -104,7 +110,9 @@ def _stated_max(field: Field, students: Students, alone: bool) -> float | None:
     return None
 
 
-def _on_scale(field: Field, entries: list[Entry], maximum: float, extra_credit: float) -> list[float]:
+def _on_scale(
+    field: Field, entries: list[Entry], maximum: float, extra_credit: float, min_score: float
+) -> list[float]:
     in_percent = PERCENT.search(fold(field.header.text))
     highest = _highest_plain(entries)
     known: dict[TypedScore, float] = {}
@@ -115,6 +123,8 @@ def _on_scale(field: Field, entries: list[Entry], maximum: float, extra_credit: 
         # Beside `41/50`, a bare `38` may be out of 50 or out of the exam's maximum.
         if 0 < highest <= (score.maximum or 0) < maximum:
             raise UserError(MIXED_MAXIMA, row=entry.row.number, column=field.column)
+        if score.points < min_score:
+            raise UserError(NO_SCORE_IN_ROW, row=entry.row.number, column=field.column)
         if score.doubtful and score.out_of != maximum:
             raise UserError(
                 "Row {row} of {column} could be a score and the class mean, or a fraction. "
@@ -124,7 +134,7 @@ def _on_scale(field: Field, entries: list[Entry], maximum: float, extra_credit: 
             )
         try:
             meant = TypedScore(score.points, 100) if in_percent and not score.out_of else score
-            known[score] = score_within(meant, maximum, extra_credit)
+            known[score] = score_within(meant, maximum, extra_credit, min_score)
         except UserError:
             raise UserError(
                 "Row {row} of {column} is more than the maximum of {maximum}. Is the maximum right?",

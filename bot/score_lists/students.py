@@ -20,7 +20,7 @@ from bot.score_lists.footers import (
 )
 from bot.score_lists.labels import SAMPLE_ROWS, Labels
 from bot.score_lists.repeats import repeats_in
-from bot.score_lists.results import RAGGED_ROW, Skipped, Why
+from bot.score_lists.results import NO_SCORE_IN_ROW, RAGGED_ROW, Skipped, Why
 from bot.score_lists.table import Row
 from bot.score_lists.words import (
     ABSENCE,
@@ -192,7 +192,7 @@ def _why_no_score(
         if labelled or HOMEROOM.fullmatch(cell) or (_REMARK.match(cell) and role_of(cell) not in SCORES):
             return Why.NOTE
     raise UserError(
-        "Row {row} of {column} is neither a score nor a mark of absence. Correct or empty it.",
+        NO_SCORE_IN_ROW,
         row=row.number,
         column=scores.column,
     )

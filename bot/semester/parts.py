@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from bot.core.grading import checked_maximum
 from bot.core.linking import name_key
-from bot.core.typed import NUMBER, TypedScore, parse_number, parse_one_score, search_form, tidy
+from bot.core.typed import NEGATIVE, NUMBER, TypedScore, parse_number, parse_one_score, search_form, tidy
 from bot.core.words import N_
 from engine.errors import UserError
 from engine.semester.totals import exact
@@ -67,6 +67,8 @@ def parse_marks(
         if part in marks:
             raise UserError(LISTED_TWICE, name=part.name)
         marks[part] = parse_one_score(score)
+        if marks[part].points < 0:
+            raise UserError(NEGATIVE, text=score)
     return marks
 
 

@@ -1,10 +1,10 @@
-"""The default model: Bayes' rule over thousands of candidate classes. docs/model.md explains it.
+"""The default model. docs/model.md gives its equations, under the same names.
 
-prior       `shapes` says what classes can look like and `prior` what they usually do, `habits` who submits
-            and who jokes, and `history` what the server and its organiser add.
-likelihood  `habits` for the scores, `clues` for facts and slips.
-posterior   `sampler` weighs the candidates, `classmates` fills in whoever hasn't submitted, `pinning` meets
-            the facts exactly, and `posterior` reads the answers off the resulting `rosters`.
+model       `shapes`, `prior` and `history` for a class's curve; `habits` for who submits and who jokes;
+            `recall` and `announced` for the other evidence. `model` multiplies them together.
+sampler     `sampler` draws `particles` from that posterior.
+posterior   `classmates` draws a whole class for each, given the scores, and `conditioning` given the facts.
+            `posterior` reads every figure off those `classes`.
 
-Start with `fit`, which runs these in order.
+Start with `posterior.fit`, which runs these in order.
 """

@@ -1,4 +1,4 @@
-"""Arithmetic on many candidates at once, a row each."""
+"""Arithmetic on many particles at once, a row each."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-# Candidates are weighed in single precision, which is twice as fast, and results are read in double.
+# Particles are weighed in single precision, which is twice as fast, and results are read in double.
 Array = NDArray[Any]
 TINY = 1e-12
 STEPPED_TAIL = 0.06  # a little over 5%, since a truth that lands on an end step counts as inside
@@ -57,13 +57,13 @@ def to_weights(log_weights: Array) -> Array:
     return np.asarray(weights / weights.sum())
 
 
-def effective_count(weights: Array) -> float:
-    """How many equally weighted candidates would tell as much."""
+def effective_sample_size(weights: Array) -> float:
+    """How many equally weighted particles would tell as much."""
     return float(1 / (weights @ weights))
 
 
 def resample(weights: Array, count: int, order_by: Array) -> Array:
-    """Indices of equally likely candidates, spread evenly along `order_by`."""
+    """Indices of equally likely particles, spread evenly along `order_by`."""
     order = np.argsort(order_by)
     return order[np.searchsorted(weights[order].cumsum(), (np.arange(count) + 0.5) / count)]
 

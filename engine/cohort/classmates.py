@@ -1,4 +1,4 @@
-"""From a smooth candidate to an actual class: those who submitted, and a guess at everyone else."""
+"""From a smooth particle to an actual class: those who submitted, and a guess at everyone else."""
 
 from typing import NamedTuple
 
@@ -8,9 +8,9 @@ from engine.cohort import habits
 from engine.cohort.arrays import TINY, Array, Lines, deviate, fixed_normals, normalised, row_sums
 from engine.cohort.grid import Grid, Tally
 from engine.cohort.habits import ROUGHNESS, Habits
-from engine.cohort.sampler import Candidates
+from engine.cohort.particles import Particles
 
-HIDDEN_DETAIL = 0.15  # lumps in a class that the blur hides from any number of scores, as a share of it
+HIDDEN_DETAIL = 0.12  # lumps in a class that the blur hides from any number of scores, as a share of it
 UNBLURRING_ROUNDS = 2
 
 
@@ -19,17 +19,17 @@ class Filled(NamedTuple):
     honest_share: float  # of the submissions
 
 
-def fill_in(candidates: Candidates, guess: Habits, tally: Tally, false: Array, grid: Grid) -> Filled:
+def fill_in(particles: Particles, drawn: Habits, tally: Tally, false: Array, grid: Grid) -> Filled:
     count = round(float(tally.counts.sum()))
     if not count:
-        return Filled(candidates.below, 1.0)
-    chances = habits.submitting(candidates.ranks, guess, count)
-    smooth = normalised(candidates.shares + habits.STRAY / 20 * grid.even)
+        return Filled(particles.below, 1.0)
+    chances = habits.submitting(particles.ranks, drawn, count)
+    smooth = normalised(particles.shares + habits.STRAY / 20 * grid.even)
     keenness = chances / row_sums(smooth * chances)
 
     # Bayes' rule for each bin: how many of its scores are honest? Rounded at random, as people are whole.
-    true = (1 - guess.fake_share) * (habits.seen_honestly(smooth, chances, grid) @ tally.chances)
-    believed = tally.counts * (true / (true + guess.fake_share * (false @ tally.chances)))
+    true = (1 - drawn.fake_share) * (habits.seen_honestly(smooth, chances, grid) @ tally.chances)
+    believed = tally.counts * (true / (true + drawn.fake_share * (false @ tally.chances)))
     dice = np.random.default_rng(0).random(believed.shape, dtype=np.float32)
     honest = np.floor(believed + 0.999 * dice)
     honest_count = row_sums(honest)
@@ -42,17 +42,17 @@ def fill_in(candidates: Candidates, guess: Habits, tally: Tally, false: Array, g
         shares = (ROUGHNESS * smooth + submitted) / (ROUGHNESS + honest_count * keenness)
 
     jokers = (count - honest_count) * normalised(shares * chances)
-    silent = (guess.size - count) * normalised(shares * (1 - chances) + TINY)
-    below = np.zeros(candidates.below.shape)
+    silent = (drawn.size - count) * normalised(shares * (1 - chances) + TINY)
+    below = np.zeros(particles.below.shape)
     np.cumsum(submitted + jokers + silent, axis=1, out=below[:, 1:])
     return Filled(below / below[:, -1:], float(honest_count.mean()) / count)
 
 
-def unknown_share(levels: Array, guess: Habits, count: int, honest_share: float) -> Array:
+def unknown_share(levels: Array, drawn: Habits, count: int, honest_share: float) -> Array:
     """Around each level of the class, the share of students whose scores aren't in the poll."""
     if not count:
         return np.ones_like(levels)
-    return np.asarray(1 - honest_share * habits.submitting(deviate(levels), guess, count).mean(axis=0))
+    return np.asarray(1 - honest_share * habits.submitting(deviate(levels), drawn, count).mean(axis=0))
 
 
 def straying(unknown: Array | float, size: Array | float, count: int) -> Array:
@@ -61,18 +61,18 @@ def straying(unknown: Array | float, size: Array | float, count: int) -> Array:
 
 
 def draw_scores(
-    filled: Filled, levels: Array, unknown: Array, guess: Habits, count: int, blur: float, grid: Grid
+    filled: Filled, levels: Array, unknown: Array, drawn: Habits, count: int, blur: float, grid: Grid
 ) -> Array:
-    """For each candidate, the scores of the students at these levels of one possible class."""
-    draws, size = len(filled.below), float(1 / (1 / guess.size).mean())
+    """For each particle, the scores of the students at these levels of one possible class."""
+    draws, size = len(filled.below), float(1 / (1 / drawn.size).mean())
 
     # The gaps between the ranks of a random sample are gamma distributed, and the more of the class is
     # known, the less they vary. An unknown student at either end is a whole gap from it, not a half.
     gaps = np.diff(levels, prepend=0, append=1)
     gaps[[0, -1]] *= 1 + unknown[[0, -1]]
     variance = straying(np.append(unknown[0], unknown), size, count) + TINY
-    drawn = np.random.default_rng(1).standard_gamma(gaps / variance, (draws, len(gaps))) * variance
-    reached = normalised(drawn).cumsum(axis=1)[:, :-1]
+    spacings = np.random.default_rng(1).standard_gamma(gaps / variance, (draws, len(gaps))) * variance
+    reached = normalised(spacings).cumsum(axis=1)[:, :-1]
     scores = Lines(filled.below, grid.edges).at(reached)
     if not blur:
         return scores

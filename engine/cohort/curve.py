@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from engine.cohort.arrays import Array, moments
-from engine.cohort.rosters import Rosters
+from engine.cohort.classes import Classes
 from engine.results import CURVE_POINTS, Z90, Curve
 from engine.textbook import normal_density
 
@@ -13,10 +13,10 @@ NARROWEST, WIDEST = 4, 30  # limits to the smoothing, in hundredths of the ceili
 BINS = 51
 
 
-def densities(rosters: Rosters) -> Array:
-    """Each version's density at the curve's points, in share per point."""
-    seating, ceiling, draws = rosters.seating, rosters.seating.grid.ceiling, len(rosters.scores)
-    bins = (rosters.scores * ((BINS - 1) / ceiling) + 0.5).astype(np.intp).clip(0, BINS - 1)
+def densities(classes: Classes) -> Array:
+    """Each class's density at the curve's points, in share per point."""
+    seating, ceiling, draws = classes.seating, classes.seating.grid.ceiling, len(classes.scores)
+    bins = (classes.scores * ((BINS - 1) / ceiling) + 0.5).astype(np.intp).clip(0, BINS - 1)
     bins += BINS * np.arange(draws)[:, None]
     shares = np.bincount(bins.ravel(), np.tile(seating.shares, draws), draws * BINS).reshape(draws, BINS)
     # The usual rule of thumb: a wide class, or a small one, takes more smoothing.

@@ -10,7 +10,7 @@ from scipy.special import ndtr
 from engine.cohort.arrays import TINY, Array
 from engine.evidence import ExamSpec
 
-# The most cells for weighing candidates, and for filling in a class from blurred or from exact scores.
+# The most cells for weighing particles, and for filling in a class from blurred or from exact scores.
 COARSE, MEDIUM, FINE = 24, 49, 124
 
 

@@ -7,10 +7,11 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from engine.cohort import habits, shapes
-from engine.cohort.arrays import TINY, Array, moments, resample, sigmoid, to_weights
-from engine.cohort.habits import Crowd, Habits
-from engine.cohort.prior import SIZE, Mixture
-from engine.cohort.sampler import Candidates, Start, start_for
+from engine.cohort.arrays import TINY, Array, hat_weights, moments, resample, sigmoid, to_weights
+from engine.cohort.habits import HabitsPrior
+from engine.cohort.particles import Particles, Start, start_for
+from engine.cohort.prior import SIZE
+from engine.cohort.sampler import Mixture
 from engine.evidence import Evidence, ExamSpec, Expectation, Fact, FactKind, PastExam, Poll, fact_value
 from engine.results import Belief
 
@@ -34,20 +35,22 @@ def summarise(spec: ExamSpec, poll: Poll, facts: tuple[Fact, ...]) -> PastExam:
     return PastExam(spec.max_score, mean, sd, tuple(map(tuple, fit)))
 
 
-def learn_habits(crowd: Crowd, exams: list[PastExam]) -> Crowd:
+def learn_habits(habits_prior: HabitsPrior, exams: list[PastExam]) -> HabitsPrior:
     """An official mean beside the submissions shows how eager this server is, and how many joke."""
     polled = [exam.habits_fit for exam in exams if exam.habits_fit]
-    if crowd.fair or not polled:
-        return crowd
-    log_prior = _log_normal(EAGERNESSES[:, None], *crowd.eagerness)
-    log_prior = log_prior + _log_normal(FAKE_LOG_ODDS, *crowd.fake_log_odds)
-    weights = to_weights(log_prior + np.sum(polled, axis=0))
-    eagerness, doubt = moments(EAGERNESSES, weights.sum(axis=1))
+    if habits_prior.fair or not polled:
+        return habits_prior
+    logs = np.linspace(-2.5, 1.0, 36)  # of the eagerness's excess over the least
+    fit = hat_weights(habits.LEAST_EAGER + np.exp(logs), EAGERNESSES).T @ np.sum(polled, axis=0)
+    log_prior = _log_normal(logs[:, None], *habits_prior.log_eagerness) + _log_normal(
+        FAKE_LOG_ODDS, *habits_prior.fake_log_odds
+    )
+    weights = to_weights(log_prior + fit)
+    eagerness, doubt = moments(logs, weights.sum(axis=1))
     fakes, fakes_doubt = moments(FAKE_LOG_ODDS, weights.sum(axis=0))
     return replace(
-        crowd,
-        eagerness=(eagerness, float(np.hypot(doubt, EAGERNESS_DRIFT / 2))),
-        most_eager=np.inf,
+        habits_prior,
+        log_eagerness=(eagerness, float(np.hypot(doubt, EAGERNESS_DRIFT / 2 / np.exp(eagerness)))),
         fake_log_odds=(fakes, float(np.hypot(fakes_doubt, 0.3))),
     )
 
@@ -65,12 +68,14 @@ def _habits_fit(spec: ExamSpec, poll: Poll, mean: float, sd: float) -> Array:
         mean + stretch * (shapes.curves(first.points[near], grid.extra_share) - first.mean[near, None]), grid
     )
 
-    size = Crowd.of(Evidence(spec, poll)).habits(np.zeros((1, habits.HABITS_SIZE), np.float32)).size
-    tried = Habits(EAGERNESSES[:, None, None], sigmoid(FAKE_LOG_ODDS)[:, None, None], size)
+    usual = HabitsPrior.of(Evidence(spec, poll)).habits(np.zeros((1, habits.HABITS_SIZE), np.float32))
+    tried = usual._replace(
+        eagerness=EAGERNESSES[:, None, None], fake_share=sigmoid(FAKE_LOG_ODDS)[:, None, None]
+    )
     honest = habits.seen_honestly(
         np.diff(below), habits.submitting(habits.cell_ranks(below), tried, count), grid
     )
-    seen = habits.with_fakes(honest[:, None], tried.fake_share, habits.jokes(grid, spec))
+    seen = habits.with_fakes(honest[:, None], tried.fake_share, habits.jokes(usual.joke_mix, grid, spec))
     fit = to_weights(habits.log_likelihood(seen, grid.tally(np.array(poll.scores), poll.blur)))
     drift = np.exp(_log_normal(EAGERNESSES[:, None], EAGERNESSES, EAGERNESS_DRIFT))
     fit = drift / drift.sum(axis=1, keepdims=True) @ fit.mean(axis=-1)
@@ -87,7 +92,7 @@ def _log_normal(value: Array, mean: Array | float, sd: float) -> Array:
     return np.asarray(-0.5 * ((value - mean) / sd) ** 2)
 
 
-class Likeness(NamedTuple):
+class StudentT(NamedTuple):
     """A pull towards what earlier exams were like. Student's t, since now and then one is very different."""
 
     centre: float = 0.0
@@ -109,7 +114,7 @@ class Likeness(NamedTuple):
         return np.asarray(-(self.freedom + 1) / 2 * np.log1p(gaps**2 / self.freedom))
 
 
-class Swap(NamedTuple):
+class Replacement(NamedTuple):
     """Puts an organiser's normal prior in place of the usual one, which is divided out."""
 
     centre: float
@@ -135,17 +140,17 @@ class Swap(NamedTuple):
 
 @lru_cache(maxsize=16)
 def _many_means_and_sds(prior: Mixture, extra_share: float) -> tuple[Array, Array]:
-    """An organiser may expect an unusual exam, which few of the first candidates resemble."""
+    """An organiser may expect an unusual exam, which few of the first particles resemble."""
     points = prior.draw(np.random.default_rng(0).standard_normal((12_000, SIZE)))
     return shapes.mean_and_sd(shapes.curves(points, extra_share))
 
 
 @dataclass(frozen=True)
-class Outlook:
-    """Multiplies the prior over shapes, by a candidate's mean and standard deviation."""
+class ShapePrior:
+    """Multiplies the prior over shapes, by a particle's mean and standard deviation."""
 
-    mean: Likeness | Swap
-    log_sd: Likeness | Swap
+    mean: StudentT | Replacement
+    log_sd: StudentT | Replacement
     belief: Belief  # about the class mean, as a result
 
     @classmethod
@@ -153,20 +158,25 @@ class Outlook:
         expected, ceiling = evidence.expectation, evidence.spec.ceiling
         past_means, past_sds = np.reshape([(exam.mean, exam.sd) for exam in exams], (-1, 2)).T
         alike, told = _alike(exams, evidence.spec), past_sds > 0
-        means, sds = start.candidates.mean, start.candidates.sd
+        means, sds = start.particles.mean, start.particles.sd
         if expected != Expectation():
             means, sds = _many_means_and_sds(start.prior, start.grid.extra_share)
         log_sds = np.log(sds)
 
-        log_sd: Likeness | Swap = Likeness.of(np.log(past_sds[told]), alike[told], LOG_SD_DRIFT)
+        log_sd: StudentT | Replacement = StudentT.of(np.log(past_sds[told]), alike[told], LOG_SD_DRIFT)
+        expected_log_sd = np.log(max((expected.sd or 0) / ceiling, 0.01))
         if expected.sd:
-            log_sd = Swap.of(log_sds, 0 * sds, np.log(max(expected.sd / ceiling, 0.01)), LOG_SD_DRIFT)
-        mean: Likeness | Swap = Likeness.of(past_means, alike, MEAN_DRIFT)
+            log_sd = Replacement.of(log_sds, 0 * sds, expected_log_sd, LOG_SD_DRIFT)
+        mean: StudentT | Replacement = StudentT.of(past_means, alike, MEAN_DRIFT)
         if expected.mean is not None or expected.mean_sd:
             sure = max(expected.mean_sd / ceiling, 0.005) if expected.mean_sd else EXPECTED_MEAN_SD
-            mean = Swap.of(means, log_sd.log_fit(log_sds), expected.mean and expected.mean / ceiling, sure)
+            mean = Replacement.of(
+                means, log_sd.log_fit(log_sds), expected.mean and expected.mean / ceiling, sure
+            )
+            if expected.sd:  # an unusual mean brings an unusual spread with it
+                log_sd = Replacement.of(log_sds, mean.log_fit(means), expected_log_sd, LOG_SD_DRIFT)
         weights = to_weights(mean.log_fit(means) + log_sd.log_fit(log_sds))
         return cls(mean, log_sd, Belief(*moments(means * ceiling, weights)))
 
-    def log_fit(self, candidates: Candidates) -> Array:
-        return np.asarray(self.mean.log_fit(candidates.mean) + self.log_sd.log_fit(np.log(candidates.sd)))
+    def log_fit(self, particles: Particles) -> Array:
+        return np.asarray(self.mean.log_fit(particles.mean) + self.log_sd.log_fit(np.log(particles.sd)))

@@ -1,19 +1,21 @@
-"""The default model's answers, read off a few hundred weighted versions of the class."""
+"""The default model's posterior: a few hundred weighted classes, from which every figure is read."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
+from scipy.special import ndtr
 
-from engine.cohort.arrays import Array, moments, quantiles, resample, stepped_range
-from engine.cohort.clues import Clues, Pins
+from engine.cohort.announced import Announced
+from engine.cohort.arrays import Array, hat_weights, moments, normalised, quantiles, resample, stepped_range
+from engine.cohort.classes import Classes
 from engine.cohort.curve import densities, summarise
-from engine.cohort.panel import FaceValue, Panel, ScoresOnly
-from engine.cohort.pinning import OWN, pin_slips
-from engine.cohort.rosters import Rosters
-from engine.evidence import FactKind, Observation
+from engine.cohort.habits import trust
+from engine.cohort.history import MOST_EXAMS
+from engine.cohort.model import CohortModel
+from engine.evidence import Evidence, FactKind, Observation, Slip
 from engine.results import (
     Belief,
     Cut,
@@ -28,110 +30,182 @@ from engine.results import (
 )
 from engine.scales import TOLERANCE
 
-# The median of a few hundred versions jitters as a what-if moves. The mean of these quantiles doesn't.
+CLASSES = 256
+# The median of a few hundred classes jitters as a what-if moves. The mean of these quantiles doesn't.
 MIDDLE = np.linspace(0.38, 0.62, 25).tolist()
 
 
+def fit(evidence: Evidence) -> "CohortPosterior":
+    model = CohortModel.of(evidence)
+    if model.has_conflict():
+        return _either_way(evidence)
+    particles, sample_size = model.draw(CLASSES)
+    classes, silent = model.classes(particles)
+    honest, seen = model.submissions(particles)
+    grid, is_told = model.start.grid, bool(evidence.facts or evidence.poll.slips or evidence.own_slip)
+    return CohortPosterior(
+        model,
+        model.scores,
+        classes,
+        densities(classes),
+        silent,
+        Weights.even(seen),
+        Weights.even(model.submissions(model.before_facts[0])[1]) if is_told else None,
+        head_starts=((normalised(honest) - particles.shares) @ grid.points).clip(0)
+        * (not evidence.fair_sample),
+        fake_shares=model.habits_prior.habits(particles.habits).fake_share[:, 0],
+        effective_sample_size=sample_size,
+    )
+
+
+def _either_way(evidence: Evidence) -> "CohortPosterior":
+    """Where the facts and the scores can't both be right, a third of the classes follow the facts alone.
+
+    The rest follow the scores, since the reader's own is probably on the same footing as those.
+    """
+    by_scores, by_facts = fit(replace(evidence, facts=())), fit(Evidence(evidence.spec, facts=evidence.facts))
+    seating, scores = by_scores.classes.seating, by_scores.classes.scores.copy()
+    scores[1::3] = by_facts.quantiles((seating.seats - 0.5) / seating.size)[1::3]
+    classes = by_scores.classes.holding(scores)
+    return replace(by_scores, classes=classes, densities=densities(classes), conflict=evidence)
+
+
+class Weights(NamedTuple):
+    """Particles' weights, with what it takes to weigh them by one more score."""
+
+    values: Array
+    seen: Array  # for each particle, each cell's share of the submissions
+
+    @classmethod
+    def even(cls, seen: Array) -> Self:
+        return cls(np.full(len(seen), 1 / len(seen)), seen)
+
+    def including(self, model: CohortModel, own: Observation, instead_of: Observation | None) -> Self:
+        """posterior ∝ prior × likelihood, with the likelihood of the blurred copy divided out."""
+        grid = model.start.grid
+        # Read smoothly between cells, or an answer could worsen where a better score enters the next.
+        inner = slice(1, -1) if grid.inner_cells else slice(None)
+        likelihood = (self.seen[:, inner] @ hat_weights(np.array([own.score]), grid.points[inner]))[:, 0]
+        if instead_of is not None:
+            likelihood = likelihood / (self.seen @ grid.chances(instead_of.score, model.evidence.poll.blur))
+        values = self.values * likelihood ** trust(len(model.scores))
+        return self._replace(values=values / values.sum())
+
+
 @dataclass(frozen=True, eq=False)
-class Cohort:
-    clues: Clues
-    count: int
-    total: float
-    rosters: Rosters
+class CohortPosterior:
+    model: CohortModel
+    scores: Array  # the submissions, with the reader's own once it is included
+    classes: Classes
     densities: Array
-    silent: Array  # in each version, the listed seat of somebody who hasn't submitted
-    panel: Panel  # the candidate behind each version, and its weight
+    silent: Array  # in each class, the listed seat of somebody who hasn't submitted
+    weights: Weights  # of the classes
+    early_weights: Weights | None  # of `model.before_facts`; None if nothing has been announced
     head_starts: Array
     fake_shares: Array
-    scores_only: ScoresOnly | None  # None without facts or slips, when it is the posterior itself
-    face_value: FaceValue | None  # None for a fair sample, likewise
-    prior: Belief
-    facts: int
-    slips: int
-    past_exams: int
+    effective_sample_size: float
+    conflict: Evidence | None = None  # all of the evidence, where the model can't explain it together
+    has_own: bool = False
 
-    def including(self, own: Observation, instead_of: Observation | None = None) -> Self:
-        panel, rosters, curves = self.panel.including(own, instead_of), self.rosters, self.densities
-        scores_only = self.scores_only and self.scores_only.including(own, instead_of)
-        leaving = self.silent
-        if instead_of is not None:
-            # Whoever is near the blurred copy stands for it. The noise differs between versions.
-            copy = instead_of.score + self.clues.blur * np.resize([0, -1, 1, -0.4, 0.4], len(leaving))
-            leaving = abs(rosters.scores - copy[:, None]).argmin(axis=1)
-        rosters = rosters.swapping(leaving, own.score)
+    def including(self, own: Observation, instead_of: Observation | None = None) -> "CohortPosterior":
+        """A score only reweights the classes. A slip says too much for that, and is fitted afresh."""
+        evidence = self.conflict or self.model.evidence
         if own.top is not None:
-            if scores_only is None:
-                scores_only = ScoresOnly(**vars(panel), means=rosters.mean_and_sd()[0], variance=0.0)
-            pin = Pins(np.array([own.score]), np.array([1 - own.top]), np.zeros(1))
-            rosters = pin_slips(rosters, pin, panel.weights, OWN)
-            curves = densities(rosters)
-        old = instead_of or Observation(0.0)
+            slips = [slip for slip in evidence.poll.slips if tuple(slip) != instead_of]
+            poll = replace(evidence.poll, slips=tuple(slips))
+            refit = fit(replace(evidence, poll=poll, own_slip=Slip(own.score, own.top)))
+            return refit.including(Observation(own.score), instead_of)
+        leaving, scores = self.silent, self.scores
+        if instead_of is not None:
+            # Whoever is near the blurred copy stands for it. The noise differs between classes.
+            copy = instead_of.score + evidence.poll.blur * np.resize([0, -1, 1, -0.4, 0.4], len(leaving))
+            leaving = abs(self.classes.scores - copy[:, None]).argmin(axis=1)
+            scores = np.delete(scores, abs(scores - instead_of.score).argmin())
         return replace(
             self,
-            count=self.count + (instead_of is None),
-            total=self.total + own.score - old.score,
-            rosters=rosters,
-            densities=curves,
-            panel=panel,
-            scores_only=scores_only,
-            face_value=self.face_value and self.face_value.including(own, instead_of),
-            slips=self.slips + (own.top is not None and old.top is None),
+            scores=np.append(scores, own.score),
+            # A slip has already given the reader a seat.
+            classes=self.classes if evidence.own_slip else self.classes.swapping(leaving, own.score),
+            weights=self.weights.including(self.model, own, instead_of),
+            early_weights=self.early_weights and self.early_weights.including(self.model, own, instead_of),
+            has_own=True,
         )
+
+    @property
+    def announced(self) -> Announced:
+        return self.model.announced
 
     @cached_property
     def estimate(self) -> Estimate:
-        clues, weights = self.clues, self.panel.weights
-        means, sds = self.rosters.mean_and_sd()
-        if clues.mean is None:
+        announced, weights = self.announced, self.weights.values
+        means, sds = self.classes.mean_and_sd()
+        if announced.mean is None:
             belief = Belief(*moments(means, weights))
             low, high = quantiles(means[None], weights, (0.05, 0.95))[0].tolist()
             mean = Range(belief.mean, min(low, belief.mean), max(high, belief.mean))
         else:
-            belief, mean = Belief(clues.mean, 0.0), Range.exactly(clues.mean)
-        after_scores = self.scores_only.belief() if self.scores_only else belief
-        prior = self.prior if self.count or self.scores_only else belief
+            belief, mean = Belief(announced.mean, 0.0), Range.exactly(announced.mean)
+        evidence, count = self.model.evidence, len(self.scores)
+        prior = self.model.shape_prior.belief if count or self.early_weights else belief
         update = Update(
             prior,
-            after_scores if self.count else prior,
+            (self._before_facts() or belief) if count else prior,
             belief,
-            head_start=float(weights @ self.head_starts) if self.count else 0.0,
-            fake_share=float(weights @ self.fake_shares) if self.count else 0.0,
-            facts=self.facts,
-            slips=self.slips,
-            past_exams=self.past_exams,
+            head_start=float(weights @ self.head_starts) if count else 0.0,
+            fake_share=float(weights @ self.fake_shares) if count else 0.0,
+            facts=len(evidence.facts),
+            slips=len(evidence.poll.slips) + bool(evidence.own_slip),
+            past_exams=len(evidence.history[-MOST_EXAMS:]),
+            last_grades=0 if evidence.fair_sample else evidence.recall.count,
+            conflict=self.conflict is not None,
         )
-        sample_mean = self.total / self.count if self.count else None
-        sd = float(weights @ sds) if clues.sd is None else clues.sd
-        curve = summarise(self.densities, weights, clues.spec.ceiling)
-        return Estimate(Method.DEFAULT, self.count, sample_mean, mean, sd, self._cuts(), curve, update)
+        sample_mean = fmean(self.scores.tolist()) if count else None
+        sd = float(weights @ sds) if announced.sd is None else announced.sd
+        curve = summarise(self.densities, weights, announced.spec.ceiling)
+        return Estimate(Method.DEFAULT, count, sample_mean, mean, sd, self._cuts(), curve, update)
 
     def standing(self, score: float) -> Standing:
-        spec, seating = self.clues.spec, self.rosters.seating
+        spec, seating = self.announced.spec, self.classes.seating
         size, half = seating.size, seating.grid.step / 2
-        below, up_to = self.rosters.seat_of.at(np.array([score - half, score + half])).T
+        below, up_to = self.classes.seat_of.at(np.array([score - half, score + half])).T
         top = 100 * (size + 0.5 - ((below + up_to) / 2).clip(1, size)) / size
         place = (size + 1 - np.floor(up_to)).clip(max=size)
         tops, places = quantiles(
-            np.array([top, place]), self.panel.weights, (0.5, 0.05, 0.95, *MIDDLE)
+            np.array([top, place]), self.weights.values, (0.5, 0.05, 0.95, *MIDDLE)
         ).tolist()
         top_percent = Range(min(max(fmean(tops[3:]), tops[1]), tops[2]), *tops[1:3])
-        face_value = self.face_value.top_percent(score, size) if self.face_value else top_percent.estimate
         rank = Range(*places[:3]) if spec.size else None
-        return Standing(score, top_percent, rank, self._grades(score), face_value if self.count else None)
+        return Standing(score, top_percent, rank, self._grades(score), self._face_value(score))
 
     def quantiles(self, levels: Floats) -> Floats:
-        rosters, weights = self.rosters, self.panel.weights
-        scores = rosters.at(np.ceil(np.asarray(levels) * rosters.seating.size - TOLERANCE))
-        chosen = resample(weights, len(weights), rosters.scores @ rosters.seating.shares)
-        return rosters.seating.marked(scores[chosen])
+        classes, weights = self.classes, self.weights.values
+        scores = classes.at(np.ceil(np.asarray(levels) * classes.seating.size - TOLERANCE))
+        chosen = resample(weights, len(weights), classes.scores @ classes.seating.shares)
+        return classes.seating.marked(scores[chosen])
+
+    def _before_facts(self) -> Belief | None:
+        if self.early_weights is None:
+            return None
+        _, below, variance = self.model.before_facts
+        mean, sd = moments(np.diff(below) @ self.model.start.grid.points, self.early_weights.values)
+        return Belief(mean, (sd**2 + variance) ** 0.5)
+
+    def _face_value(self, score: float) -> float | None:
+        """The top percent among the submissions. Blurred ones are smoothed, so it steps at none of them."""
+        if not len(self.scores):
+            return None
+        gaps, blur = self.scores - score, self.model.evidence.poll.blur
+        above = float((ndtr(gaps / blur) if blur else np.heaviside(gaps, 0.5)).sum())
+        is_among = self.has_own or (not blur and 0 in gaps)
+        return 100 * (above / len(gaps) if is_among else (above + 0.5) / (len(gaps) + 1))
 
     @cached_property
     def _lowest_scores(self) -> Array:
-        """For each grade but the last (row) and each version, the lowest score that earns it or better."""
-        spec = self.clues.spec
-        lowest = self.rosters.lowest_scores(spec.scale)
-        highest = min((f.value for f in self.clues.pinned if f.kind is FactKind.HIGHEST), default=np.inf)
-        stated = [(spec.scale.labels.index(f.grade), f.value) for f in self.clues.pinned if f.grade]
+        """For each grade but the last (row) and each class, the lowest score that earns it or better."""
+        spec = self.announced.spec
+        lowest = self.classes.lowest_scores(spec.scale)
+        highest = min((f.value for f in self.announced.ranked if f.kind is FactKind.HIGHEST), default=np.inf)
+        stated = [(spec.scale.labels.index(f.grade), f.value) for f in self.announced.ranked if f.grade]
         if highest < np.inf:
             lowest = np.where(lowest < np.inf, lowest.clip(max=highest), np.inf)
         for grade, value in stated:
@@ -144,12 +218,12 @@ class Cohort:
         return np.minimum.accumulate(lowest)
 
     def _cuts(self) -> tuple[Cut, ...]:
-        scale = self.clues.spec.scale
+        scale = self.announced.spec.scale
         if scale.is_absolute:
             return absolute_cuts(scale)
-        lowest, weights = self._lowest_scores, self.panel.weights
+        lowest, weights = self._lowest_scores, self.weights.values
         ranges = stepped_range(lowest, weights)
-        # A grade is empty if, in the middle version, it starts no lower than the grade above.
+        # A grade is empty if, in the middle class, it starts no lower than the grade above.
         taken = ranges[:, 0] < np.append(np.inf, ranges[:-1, 0])
         ranges = ranges.clip(max=lowest.max(where=np.isfinite(lowest), initial=0)).round(6)
         return tuple(
@@ -158,12 +232,12 @@ class Cohort:
         )
 
     def _grades(self, score: float) -> dict[str, float]:
-        scale = self.clues.spec.scale
+        scale = self.announced.spec.scale
         if scale.is_absolute:
             return certain_grade(scale, int(scale.grade_of_score(score)))
         grades = (score + 1e-7 < self._lowest_scores).sum(axis=0)
         # In a small class the last grades have no seats, so even the last student does better.
-        size = self.rosters.seating.size
+        size = self.classes.seating.size
         grades = np.minimum(grades, (scale.seats(size) < size).sum())
-        chances = np.bincount(grades, self.panel.weights, len(scale.labels))
+        chances = np.bincount(grades, self.weights.values, len(scale.labels))
         return dict(zip(scale.labels, (chances / chances.sum()).tolist(), strict=True))

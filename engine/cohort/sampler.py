@@ -1,102 +1,84 @@
-"""Bayes' rule by brute force: draw candidates from the prior, and weigh each by its likelihood.
+"""Adaptive multiple importance sampling (Cornuet et al. 2012). It knows nothing of exams.
 
-Strong evidence leaves few candidates with any weight. More are then drawn near the best so far, and the
-weights allow for where each came from (adaptive multiple importance sampling).
+Points are drawn from the prior and weighed by their likelihood. While the effective sample size is too small,
+more are drawn from a normal distribution fitted to the best so far. Weights allow for where each came from.
 """
 
 from collections.abc import Callable
-from functools import lru_cache
-from typing import NamedTuple, Self
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from engine.cohort import shapes
-from engine.cohort.arrays import Array, effective_count, fixed_normals, resample, to_weights
-from engine.cohort.grid import COARSE, Grid
-from engine.cohort.habits import cell_ranks
-from engine.cohort.prior import SIZE, SMALL_CLASS, Mixture, prior_for
-from engine.cohort.shapes import SHAPE_SIZE
-from engine.evidence import ExamSpec
+from engine.cohort.arrays import Array, effective_sample_size, fixed_normals, to_weights
 
-FIRST_DRAWS, MORE_DRAWS, MOST_ROUNDS = 2048, 384, 2
-ENOUGH = 100  # effective candidates; with fewer, more are drawn
-GUIDES = 40  # new draws are placed by at least this many effective candidates
-WIDENING = 1.25  # and with this many times their variance, so as not to miss the posterior's edges
+MORE_DRAWS = 384
+ENOUGH = 100  # the effective sample size at which to stop
+MOST_ROUNDS = 12  # so that it ends on any evidence
+GUIDES = 40  # a proposal is fitted to weights that are tempered to this effective size
+WIDENING = 1.25  # and has this many times their variance, so as not to miss the posterior's edges
 
 
-class Candidates(NamedTuple):
-    """Possible classes, a row each."""
+@dataclass(frozen=True, eq=False)
+class Mixture:
+    """A mixture of multivariate normals."""
 
-    points: Array  # a shape, then the numbers that set the habits
-    mean: Array  # as shares of the ceiling
-    sd: Array
-    below: Array  # the share of the class below each edge of the grid
-    shares: Array  # and in each cell
-    ranks: Array
+    shares: Array
+    means: Array
+    covariances: Array
 
-    @classmethod
-    def at(cls, points: Array, grid: Grid) -> Self:
-        curves = shapes.curves(points, grid.extra_share)
-        below = shapes.shares_below(curves, grid)
-        return cls(points, *shapes.mean_and_sd(curves), below, np.diff(below).clip(0), cell_ranks(below))
+    @cached_property
+    def _roots(self) -> Array:
+        return np.linalg.cholesky(self.covariances)
 
-    def pick(self, rows: Array) -> "Candidates":
-        return Candidates(*(part[rows] for part in self))
+    @cached_property
+    def _whitening(self) -> tuple[Array, Array, Array]:
+        inverses = np.linalg.inv(self._roots)
+        offsets = inverses @ self.means[:, :, None]
+        heights = np.log(self.shares) + np.log(inverses.diagonal(axis1=1, axis2=2)).sum(axis=1)
+        return inverses.astype(np.float32), offsets.astype(np.float32), heights[:, None].astype(np.float32)
 
-    @property
-    def habits(self) -> Array:
-        return self.points[:, SHAPE_SIZE:]
+    def draw(self, normals: Array) -> Array:
+        """Turns rows of standard normal numbers into draws, each component getting its share."""
+        ends = np.round(self.shares.cumsum()[:-1] * len(normals)).astype(int)
+        parts = zip(np.split(normals, ends), self.means, self._roots, strict=True)
+        return np.vstack([mean + part @ root.T for part, mean, root in parts]).astype(np.float32)
 
-
-class Start(NamedTuple):
-    """The prior for one sort of paper, and the first candidates drawn from it."""
-
-    grid: Grid
-    prior: Mixture
-    candidates: Candidates
-    log_prior: Array
-
-
-def start_for(spec: ExamSpec) -> Start:
-    return _start(Grid.of(spec, COARSE), spec.size < SMALL_CLASS if spec.size else None)
+    def log_density(self, points: Array) -> Array:
+        """Up to a constant that depends only on the number of dimensions."""
+        inverses, offsets, heights = self._whitening
+        gaps = (inverses.reshape(-1, points.shape[1]) @ points.T).reshape(*offsets.shape[:2], -1) - offsets
+        logs = heights - 0.5 * np.einsum("kdn,kdn->kn", gaps, gaps)
+        peak = logs.max(axis=0)
+        return np.asarray(peak + np.log(np.exp((logs - peak).clip(-50)).sum(axis=0)))
 
 
-@lru_cache(maxsize=16)  # under 1 MB each
-def _start(grid: Grid, small_class: bool | None) -> Start:
-    prior = prior_for(grid.ceiling / grid.step, small_class)
-    points = prior.draw(fixed_normals(FIRST_DRAWS, SIZE, seed=0))
-    return Start(grid, prior, Candidates.at(points, grid), prior.log_density(points))
+def sample(
+    prior: Mixture, points: Array, log_prior: Array, fits: Array, log_likelihood: Callable[[Array], Array]
+) -> tuple[Array, Array]:
+    """Points of the posterior, and their weights.
 
-
-def draw_posterior(
-    start: Start, first_fit: Array, log_fit: Callable[[Candidates], Array], count: int
-) -> Array:
-    """`count` equally likely points of the posterior.
-
-    `log_fit` is the log of whatever multiplies the prior, and `first_fit` its value at the first candidates.
+    `points` are drawn from the prior, and come with its log density and their log likelihood, `fits`.
     """
-    grid, prior, first, log_prior = start
-    points, means, fits = first.points, first.mean, first_fit
-    log_weights = fits
+    first_draws, log_weights = len(points), fits
     proposals: list[Mixture] = []
-    while effective_count(to_weights(log_weights)) < ENOUGH and len(proposals) < MOST_ROUNDS:
+    while effective_sample_size(to_weights(log_weights)) < ENOUGH and len(proposals) < MOST_ROUNDS:
         proposals.append(_near_the_best(points, log_weights))
-        normals = fixed_normals(MORE_DRAWS, SIZE, seed=len(proposals))
-        more = Candidates.at(proposals[-1].draw(normals), grid)
-        # Candidates that are out of the running are dropped, to save weighing them again.
-        kept = log_weights > log_weights.max() - 12
-        points, means = np.vstack([points[kept], more.points]), np.append(means[kept], more.mean)
-        fits = np.append(fits[kept], log_fit(more))
-        log_prior = np.append(log_prior[kept], prior.log_density(more.points))
-        over_prior = sum(np.exp(each.log_density(points) - log_prior, dtype=float) for each in proposals)
-        log_weights = fits - np.log(FIRST_DRAWS + MORE_DRAWS * over_prior)
-    return np.asarray(points[resample(to_weights(log_weights), count, means)])
+        more = proposals[-1].draw(fixed_normals(MORE_DRAWS, points.shape[1], seed=len(proposals)))
+        # Points that are out of the running are dropped, to save weighing them again.
+        kept = log_weights >= min(log_weights.max() - 12, np.sort(log_weights)[-2 * GUIDES])
+        points = np.vstack([points[kept], more])
+        fits = np.append(fits[kept], log_likelihood(more))
+        log_prior = np.append(log_prior[kept], prior.log_density(more))
+        over_prior = np.logaddexp.reduce([each.log_density(points) for each in proposals]) - log_prior
+        log_weights = fits - np.logaddexp(np.log(first_draws), np.log(MORE_DRAWS) + over_prior)
+    return points, to_weights(log_weights)
 
 
 def tempered(log_weights: Array, enough: float) -> Array:
-    """The weights, evened out if need be until this many candidates count."""
+    """The weights, evened out if need be until their effective sample size is this."""
     weights = to_weights(log_weights)
-    while effective_count(weights) < enough:
+    while effective_sample_size(weights) < enough:
         log_weights = 0.7 * log_weights
         weights = to_weights(log_weights)
     return weights

@@ -9,11 +9,12 @@ from itertools import zip_longest
 
 import numpy as np
 
-from engine.blur import BLUR, Noise, blur_score, blur_slip
+from engine.blur import BLUR, Noise, blur_grade, blur_score, blur_slip
 from engine.cohort.arrays import stepped_range
 from engine.cohort.history import summarise
-from engine.evidence import Evidence, ExamSpec, Fact, FactKind, Poll, Rank, Slip
+from engine.evidence import Evidence, ExamSpec, Fact, FactKind, Poll, Rank, Recall, Slip
 from engine.inference import infer
+from engine.scales import Rule, numbered
 
 
 def snapshot(spec, scores, ranks=()):
@@ -41,9 +42,25 @@ def exam_of(case):
     return spec, snapshot(spec, scores, ranks), facts
 
 
+def recall_of(recalled):
+    """Only whole batches of five count, as in the bot."""
+    if not recalled:
+        return Recall()
+    scale, grades = numbered(Rule.SCHOOL, *(100 * share for share in recalled["shares"])), recalled["grades"]
+    told = [grade for grade in grades if grade]
+    noises = np.random.default_rng(zlib.crc32(repr(grades).encode())).standard_normal(len(told) // 5 * 5)
+    blurred = [
+        blur_grade(scale, str(grade), noise) for grade, noise in zip(told, noises.tolist(), strict=False)
+    ]
+    return Recall(len(blurred), sum(blurred))
+
+
 def answer(case):
     history = tuple(summarise(*exam_of(past)) for past in case["history"])
-    posterior = infer(Evidence(*exam_of(case), fair_sample=case["random_sample"], history=history))
+    recall = recall_of(case.get("recalled"))
+    posterior = infer(
+        Evidence(*exam_of(case), fair_sample=case["random_sample"], history=history, recall=recall)
+    )
 
     # The script asks for the k-th best score, whatever grade a tie there would get.
     shares, size = np.array(case["shares"]), case["class_size"]

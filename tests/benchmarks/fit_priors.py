@@ -1,35 +1,28 @@
-"""Fits the prior over shapes to real cohorts, and writes engine/cohort/kinds.py.
+"""Fits the prior over shapes to the real cohorts, and writes engine/cohort/kinds.json.
 
-    python -m tests.benchmarks.fit_priors FOLDER
+    python -m tests.benchmarks.fit_priors
 
-FOLDER holds a CSV file of frequency tables for each source, with the columns cohort, max_score, step, score
-and count. Each source becomes one kind of exam: a mean shape and a covariance, by Monte Carlo EM.
+Each source becomes one kind of exam: a mean shape and a covariance, by Monte Carlo EM.
 """
 
-import argparse
 import csv
+import json
+import re
 from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
 
-from engine.cohort import habits, prior, shapes
+from engine.cohort import habits, shapes
 from engine.cohort.arrays import to_weights
 from engine.cohort.grid import COARSE, Grid
+from engine.cohort.sampler import Mixture
 from engine.evidence import ExamSpec
+from tests.benchmarks.score import DATA
 
-OUTPUT = Path(shapes.__file__).with_name("kinds.py")
+OUTPUT = Path(shapes.__file__).with_name("kinds.json")
 DRAWS, ROUNDS, MOST_COHORTS = 30_000, 24, 110
 POOLING = 4  # a source's covariance leans on that of all sources, as if by this many cohorts
-HEADER = '''"""The fitted prior, written by tests/benchmarks/fit_priors.py.
-
-For each kind of exam: its papers (the mean and sd of the log of their number of steps, and the share of small
-classes), its mean shape, and the covariance of its shapes.
-"""
-
-# fmt: off
-KINDS = {
-'''
 
 
 def read_source(path):
@@ -49,7 +42,7 @@ def read_source(path):
 def refit(cohorts, mean, covariance, rng):
     """One round of EM: the mean and covariance of the cohorts' posteriors, pooled."""
     # Drawing wider than the current fit lets a source move away from where it started.
-    usual, wide = (prior.Mixture(np.ones(1), mean[None], scale * covariance[None]) for scale in (1, 1.4))
+    usual, wide = (Mixture(np.ones(1), mean[None], scale * covariance[None]) for scale in (1, 1.4))
     draws = wide.draw(rng.standard_normal((DRAWS, shapes.SHAPE_SIZE)))
     log_prior = usual.log_density(draws) - wide.log_density(draws)
     seen = {
@@ -74,32 +67,15 @@ def fit(sources):
     return kinds
 
 
-def papers(cohorts):
-    """The mean and sd of the log of a source's number of steps, and its share of small classes."""
-    log_steps = np.log([grid.ceiling / grid.step for grid, _ in cohorts]).clip(max=np.log(prior.MOST_STEPS))
-    small = np.mean([tally.counts.sum() < prior.SMALL_CLASS for _, tally in cohorts])
-    return log_steps.mean(), log_steps.std(), small
-
-
-def as_source_code(kinds, sources):
-    def row(numbers):
-        return "(" + ", ".join(f"{number:7.4f}" for number in numbers) + "),"
-
-    lines = []
-    for name, (mean, covariance) in kinds.items():
-        lines += [
-            f'    "{name}": (',
-            f"        {row(papers(sources[name]))}",
-            f"        {row(mean)}",
-            "        (",
-        ]
-        lines += [*(f"            {row(part)}" for part in covariance), "        ),", "    ),"]
-    return HEADER + "\n".join(lines) + "\n}\n"
+def as_json(kinds):
+    """With a line for each row of numbers."""
+    rounded = {
+        name: {"mean": mean.round(4).tolist(), "covariance": covariance.round(4).tolist()}
+        for name, (mean, covariance) in kinds.items()
+    }
+    return re.sub(r"\[[^\[\]]*\]", lambda row: json.dumps(json.loads(row[0])), json.dumps(rounded, indent=2))
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("folder", type=Path)
-    paths = sorted(parser.parse_args().folder.glob("*.csv"))
-    sources = {path.stem: read_source(path) for path in paths}
-    OUTPUT.write_text(as_source_code(fit(sources), sources), encoding="utf-8")
+    sources = {path.stem: read_source(path) for path in sorted((DATA / "cohorts").glob("*.csv"))}
+    OUTPUT.write_text(as_json(fit(sources)) + "\n", encoding="utf-8")

@@ -1,13 +1,9 @@
-"""Accuracy on what the model wasn't fitted to: a source left out, other habits, and huge polls.
+"""The tables of docs/model.md: each source left out of the prior, then other habits and huge polls.
 
-    python -m tests.benchmarks.robustness FOLDER [--trials 900] [--seed 0]
-
-FOLDER holds the scoring script, score.py, and its cohorts/.
+python -m tests.benchmarks.robustness [--trials 1080] [--seed 0] [--scenario NAME]...
 """
 
 import argparse
-import importlib
-import sys
 from functools import partial
 from pathlib import Path
 from unittest.mock import patch
@@ -16,9 +12,11 @@ import numpy as np
 from scipy.special import ndtri
 from scipy.stats import rankdata
 
-from engine.cohort import prior, sampler
-from engine.cohort.kinds import KINDS
+from engine.cohort import particles, prior
+from tests.benchmarks import score
 from tests.benchmarks.accuracy import answer
+
+run = partial(score.run, score.BASELINES | {"estimator": answer})
 
 # Each habit replaces one part of the script's simulation.
 HABITS = {
@@ -57,52 +55,66 @@ def large_class(cohort, rng):
     return rng.choice(cohort.values, 20_000, p=cohort.counts / cohort.counts.sum())
 
 
-def show(script, name, runs):
+def show(name, runs):
     table = {
-        method: {column: np.mean([run[method][column] for run in runs]) for column in script.COLUMNS}
+        method: {column: np.mean([run[method][column] for run in runs]) for column in score.COLUMNS}
         for method in runs[0]
     }
-    cells = [
-        ", ".join(f"{script.lead(table, f'{what}_error', rivals):.2f}" for what in ("cut", "top"))
-        for rivals in (script.TEXTBOOK, script.BASELINES)
+    leads = [
+        ", ".join(f"{score.lead(table, f'{what}_error', rivals):.2f}" for what in ("cut", "top"))
+        for rivals in (score.TEXTBOOK, {"hand_fixed": None})
     ]
     ours = table["estimator"]
-    errors = f"{ours['cut_error']:.1f}, {ours['top_error']:.1f}"
-    print("|", " | ".join([name, errors, *cells, f"{ours['cut_cover']:.0f}, {ours['top_cover']:.0f}"]), "|")
+    errors, held = (
+        f"{ours['cut_' + what]:.{digits}f}, {ours['top_' + what]:.{digits}f}"
+        for what, digits in (("error", 1), ("cover", 0))
+    )
+    print("|", " | ".join([name, errors, *leads, held]), "|", flush=True)
+
+
+def left_out(scenario, trials, seed):
+    """A run for each source, with no kind in the prior that was fitted to it."""
+    folder = {"odd": "odd", "real": "volunteers"}.get(
+        scenario, "paired" if "recalled" in scenario else "cohorts"
+    )
+    sources = {}
+    for path in sorted((score.DATA / folder).glob("*.csv")):
+        with patch.object(Path, "glob", lambda *_, path=path: [path]):
+            for source in score.sources_for(scenario, score.DATA):
+                sources[path.stem] = source
+    for index, (name, source) in enumerate(sources.items()):
+        others = {other: kind for other, kind in prior.KINDS.items() if not other.startswith(name)}
+        particles._start.cache_clear()
+        with patch.object(prior, "KINDS", others):
+            yield run([source], scenario, trials // len(sources), seed + index)
+    particles._start.cache_clear()
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--trials", type=int, default=900)
+    parser.add_argument("--trials", type=int, default=1080)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--scenario", action="append", choices=[*score.SCENARIOS, "habits"])
     args = parser.parse_args()
-    sys.path.insert(0, str(args.folder))
-    script = importlib.import_module("score")
-    sources = script.load_sources(args.folder / "cohorts")
-    run = partial(script.run, script.BASELINES | {"estimator": answer})
 
-    def without(index, name, scenario):
-        others = {other: kind for other, kind in KINDS.items() if other != name}
-        sampler._start.cache_clear()
-        with patch.object(prior, "KINDS", others):
-            return run([sources[index]], scenario, args.trials // len(sources), args.seed + index)
+    print("| | Error | Lead over textbook | Lead over `hand_fixed` | Coverage |")
+    for scenario in args.scenario or [*score.SCENARIOS, "habits"]:
+        if scenario == "habits":
+            other_habits(args.trials, args.seed)
+        else:
+            show(f"`{scenario}`", list(left_out(scenario, args.trials, args.seed)))
 
-    print("| | Error: cut, top | Lead over textbook | Lead over all | Coverage |")
-    for scenario in script.SCENARIOS:
-        runs = {name: without(index, name, scenario) for index, name in enumerate(KINDS)}
-        show(script, f"`{scenario}`, source left out", list(runs.values()))
-        for name in runs if scenario == "trolls" else ():
-            show(script, f"`trolls` on {name}, left out", [runs[name]])
-    sampler._start.cache_clear()
+
+def other_habits(trials, seed):
+    sources = score.sources_for("trolls", score.DATA)
     for name, habit in HABITS.items():
-        with patch.object(script, "collect_scores", partial(collect_scores, **habit)):
-            show(script, f"`trolls`, {name}", [run(sources, "trolls", args.trials, args.seed)])
+        with patch.object(score, "collect_scores", partial(collect_scores, **habit)):
+            show(f"`trolls`, {name}", [run(sources, "trolls", trials // 2, seed)])
     large = [[cohort for cohort in source if cohort.counts.sum() >= 1000] for source in sources]
-    with patch.multiple(script, seat_class=large_class, SUBMISSIONS=(5000,)):
+    with patch.multiple(score, seat_class=large_class, SUBMISSIONS=(5000,)):
         for scenario in ("random", "trolls", "slips"):
-            runs = [run([source], scenario, args.trials // 45, args.seed) for source in large if source]
-            show(script, f"`{scenario}`, 5,000 of 20,000", runs)
+            runs = [run([source], scenario, max(trials // 54, 1), seed) for source in large if source]
+            show(f"`{scenario}`, 5,000 of 20,000", runs)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,7 @@
 """Are /need's grade probabilities right? Scored on real pairs of exams, and timed.
 
-    python -m tests.benchmarks.semester FOLDER [--trials 1000] [--seed 200] [--scale 9-grade]
+    python -m tests.benchmarks.semester [--trials 1000] [--seed 200] [--scale 9-grade]
 
-FOLDER holds CSV files with the columns cohort, max_1, max_2, score_1 and score_2, a row for each student.
 The cohorts are real. Who submits a midterm score, and who jokes, is simulated.
 """
 
@@ -38,6 +37,7 @@ from engine.semester.forecast import forecast
 from engine.semester.totals import exact, rounded
 from storage.store import Store
 from storage.vault import Vault
+from tests.benchmarks.score import DATA
 
 SUBMISSIONS = (5, 10, 20, 40, 80)
 MIDTERM_WEIGHTS = (50, 40, 30)
@@ -169,10 +169,9 @@ def time_replies(course_count=10, members=40):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("folder", type=Path)
     parser.add_argument("--trials", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=200)
     parser.add_argument("--scale", default="9-grade", help="Any curve.")
     arguments = parser.parse_args()
-    score(arguments.folder, arguments.trials, arguments.seed, arguments.scale)
+    score(DATA / "paired", arguments.trials, arguments.seed, arguments.scale)
     time_replies()

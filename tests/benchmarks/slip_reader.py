@@ -1,18 +1,13 @@
 """The best possible reader of a snapshot, who knows every score in the class but not whose it is.
 
-    python -m tests.benchmarks.slip_reader FOLDER
-
-FOLDER holds the scoring script, score.py, and its cohorts/.
+python -m tests.benchmarks.slip_reader
 """
-
-import importlib
-import sys
-from pathlib import Path
 
 import numpy as np
 
 from engine import blur
 from engine.evidence import Rank
+from tests.benchmarks import score
 
 
 def misses(everyone, size, trials=1500):
@@ -52,10 +47,9 @@ def misses(everyone, size, trials=1500):
 
 
 def main():
-    sys.path.insert(0, sys.argv[1])
-    script, random = importlib.import_module("score"), np.random.default_rng(0)
-    cohorts = [cohort for source in script.load_sources(Path(sys.argv[1], "cohorts")) for cohort in source]
-    classes = [script.seat_class(cohort, random) / cohort.max_score for cohort in cohorts]
+    random = np.random.default_rng(0)
+    cohorts = [cohort for source in score.load_sources(score.DATA / "cohorts") for cohort in source]
+    classes = [score.seat_class(cohort, random) / cohort.max_score for cohort in cohorts]
     print("| | Plain | Slip | Both | Worst slip / plain | Worst both / plain | Slip is better in |")
     for name, share in [("on the slip", None), ("right", 1), ("a quarter", 0.25), ("400 times", 400)]:
         sizes = [(one, share and round(share * len(one))) for one in classes]

@@ -7,11 +7,22 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.special import ndtri
+from scipy.special import ndtr, ndtri
 
 from engine.census import Census
 from engine.cohort.history import summarise
-from engine.evidence import Evidence, ExamSpec, Expectation, Fact, FactKind, Model, Observation, Poll, Slip
+from engine.evidence import (
+    Evidence,
+    ExamSpec,
+    Expectation,
+    Fact,
+    FactKind,
+    Model,
+    Observation,
+    Poll,
+    Recall,
+    Slip,
+)
 from engine.inference import infer
 from engine.results import Method
 from engine.scales import CSAT, ENGLISH, FIVE_GRADE, NINE_GRADE, Rule, Scale
@@ -109,16 +120,24 @@ def test_whatever_is_announced_shows_in_the_answer(halves, scale, sized, random)
         Fact(CUT, c.score.estimate, c.grade) for c in Census(spec, tuple(scores)).estimate.cuts if c.score
     ]
     facts = tuple(random.sample(true, random.randint(1, len(true))))
-    posterior = fitted(spec=spec, facts=facts, blur=4).including(Observation(random.randint(0, 100)))
-    assert_coherent(posterior, spec, 70)
+    posterior = fitted(spec=spec, facts=facts, blur=4)
+    assert_coherent(posterior.including(Observation(random.randint(0, 100))), spec, 70)
     shown = {cut.grade: cut.score for cut in posterior.estimate.cuts}
+    classes = posterior.quantiles((np.arange(1000) + 0.5) / 1000)
+    # The model puts a cut in the grade's last seat, which needs the class size, and no large tie there.
+    is_plain = sized and np.unique(scores, return_counts=True)[1].max() <= 2
     for fact in facts:
         if fact.kind is CUT:
             assert shown[fact.grade].low == shown[fact.grade].high == fact.value
+            assert abs(classes - fact.value).min(axis=1).max() <= 0.5  # somebody has it, in every class
         elif fact.kind is HIGHEST:
             assert all(cut.high <= fact.value for cut in shown.values() if cut)
+            assert classes.max(axis=1) == pytest.approx(fact.value, abs=0.5)
         elif fact.kind is MEAN:
             assert posterior.estimate.mean.estimate == fact.value
+            assert not is_plain or np.median(classes.mean(axis=1)) == pytest.approx(fact.value, abs=1.5)
+        elif fact.kind is SD and is_plain:
+            assert np.median(classes.std(axis=1)) == pytest.approx(fact.value, rel=0.1, abs=1.5)
 
 
 def test_infer_picks_the_model():
@@ -188,7 +207,7 @@ def test_volunteers_are_corrected_for_and_the_face_value_shown():
         volunteers.estimate.update.head_start, abs=1.5
     )
     standing = volunteers.standing(75)
-    assert standing.face_value_top == pytest.approx(fair.standing(75).top_percent.estimate, abs=2)
+    assert standing.face_value_top == pytest.approx(100 * np.mean(np.array(bell(25)) > 75), abs=2)
     assert standing.top_percent.estimate < standing.face_value_top - 5
 
 
@@ -310,3 +329,79 @@ def test_extra_credit_stretches_only_the_top():
     plain, extra = fitted(), fitted(spec=replace(SCHOOL, extra_credit=20))
     assert cuts(extra)[0] > 100
     assert cuts(extra)[4:] == pytest.approx(cuts(plain)[4:], abs=3)
+
+
+@pytest.mark.parametrize("count", [0, 10, 60])
+@pytest.mark.parametrize("own", [25, 60, 82, 97])
+def test_adding_my_score_agrees_with_a_refit(count, own):
+    scores = bell(count) if count else []
+    added, refit = fitted(scores).including(Observation(own)), fitted([*scores, own])
+    assert added.estimate.mean.estimate == pytest.approx(refit.estimate.mean.estimate, abs=2)
+    assert added.standing(own).top_percent.estimate == pytest.approx(
+        refit.standing(own).top_percent.estimate, abs=4
+    )
+
+
+@pytest.mark.parametrize(("score", "top"), [(82, 0.13), (60, 0.05), (85, 0.6), (40, 0.3)])
+def test_adding_my_slip_agrees_with_a_refit(score, top):
+    added = fitted(bell(10)).including(Observation(score, top))
+    refit = fitted([*bell(10), score], own_slip=Slip(score, top))
+    assert added.estimate.mean.estimate == pytest.approx(refit.estimate.mean.estimate, abs=2)
+    assert added.standing(score).top_percent.estimate == pytest.approx(100 * top, abs=2)
+
+
+@pytest.mark.parametrize("mean", [12, 25, 60, 92])
+@pytest.mark.parametrize("count", [10, 80, 3000])
+def test_the_effective_sample_size_suffices_on_hard_and_easy_exams(mean, count):
+    scores, spec = np.clip(bell(count, mean, 9), 0, 100).tolist(), ExamSpec(size=4 * count)
+    for facts in ((), (Fact(MEAN, mean - 2), Fact(SD, 9))):
+        assert fitted(scores, spec, blur=4, facts=facts).effective_sample_size >= 100
+
+
+@pytest.mark.parametrize("max_score", [40, 250])
+def test_the_same_percentages_on_another_maximum_give_nearly_the_same_answer(max_score):
+    percentages = np.array([20, 25, 30, 35, 35, 40, 45, 55, 60, 75])
+    other = fitted((percentages * max_score / 100).tolist(), replace(SCHOOL, max_score=max_score))
+    assert cuts(other) * 100 / max_score == pytest.approx(cuts(fitted(percentages.tolist())), abs=3)
+
+
+@pytest.mark.parametrize("announced", [False, True])
+def test_two_humps_and_a_pile_at_full_marks_can_be_reached(announced):
+    for everyone, gap in [
+        (bell(110, 28, 8) + bell(117, 80, 8), (42, 66)),
+        (bell(137, 72, 14) + [100] * 90, (90, 99)),
+    ]:
+        everyone = np.clip(everyone, 0, 100)
+        given = np.random.default_rng(0).choice(everyone, 60, replace=False).tolist()
+        facts = (Fact(MEAN, round(everyone.mean(), 1)),) * announced
+        tops = [
+            fitted(given, facts=facts, fair_sample=not announced).standing(score).top_percent for score in gap
+        ]
+        for score, top in zip(gap, tops, strict=True):
+            true = 100 * np.mean(everyone > score)
+            by_the_true_bell = 100 * ndtr((everyone.mean() - score) / everyone.std())
+            assert abs(top.estimate - true) < abs(by_the_true_bell - true) / 2
+
+
+def test_last_terms_grades_show_whether_the_submitters_are_keen():
+    fair, untold, keen = (
+        fitted(bell(40), blur=4, recall=recall).estimate.mean
+        for recall in (Recall(30, 0), Recall(), Recall(30, 27))
+    )
+    assert keen.estimate + 3 < untold.estimate < fair.estimate - 3
+    assert fair.estimate == pytest.approx(68, abs=2)
+    assert fair.high - fair.low < 0.7 * (untold.high - untold.low)
+
+
+def test_negative_marking_is_the_same_exam_moved_down():
+    scores, facts = [-8, 3, 12, 20, 31, 44, 52], (Fact(MEDIAN, 18),)
+    negative = fitted(scores, replace(SCHOOL, min_score=-25), facts=facts)
+    plain = fitted(
+        [score + 25 for score in scores], replace(SCHOOL, max_score=125), facts=(Fact(MEDIAN, 43),)
+    )
+    assert cuts(negative) == pytest.approx(cuts(plain) - 25)
+    assert cuts(negative)[-1] < 0
+    assert (
+        negative.including(Observation(-3)).standing(-3).grades
+        == plain.including(Observation(22)).standing(22).grades
+    )

@@ -2,14 +2,14 @@
 
 import numpy as np
 import pytest
-from scipy.special import expit, ndtri
+from scipy.special import ndtri
 
 from engine.census import Census
 from engine.cohort import habits, shapes
 from engine.cohort.arrays import deviate, quantiles, stepped_range
+from engine.cohort.classes import Classes, Seating
 from engine.cohort.grid import FINE, Grid
-from engine.cohort.prior import SIZE, prior_for
-from engine.cohort.rosters import Rosters, Seating
+from engine.cohort.prior import SIZE, usual_prior
 from engine.evidence import Evidence, ExamSpec, Fact, FactKind, Poll
 from engine.inference import infer
 from engine.scales import CSAT, FIVE_GRADE, NINE_GRADE, Rule, Scale
@@ -17,7 +17,7 @@ from engine.scales import CSAT, FIVE_GRADE, NINE_GRADE, Rule, Scale
 
 def whole_classes(count, size, rng):
     """Sorted classes from the prior, simulated one student at a time."""
-    curves = shapes.curves(prior_for(100, True).draw(rng.standard_normal((count, SIZE))))
+    curves = shapes.curves(usual_prior().draw(rng.standard_normal((count, SIZE))))
     scores = [np.interp(rng.random(size), shapes.LEVELS, curve) for curve in curves]
     return np.sort(np.round(100 * np.array(scores)).clip(0, 100))
 
@@ -47,12 +47,13 @@ def assert_matches(posterior, classes, weights):
 def test_agrees_with_simulating_the_whole_story(classes, seen, fair):
     """Simulate classes, volunteers and jokes, and weigh each by the chance that the blur gives `seen`."""
     rng = np.random.default_rng(1)
-    eagerness = rng.normal(*habits.EAGERNESS, (len(classes), 1)).clip(0) * (not fair)
-    given = volunteers(classes, 3, eagerness, rng)
-    false = rng.random(given.shape) < expit(rng.normal(*habits.FAKE_LOG_ODDS, (len(classes), 1))) * (not fair)
-    grid = Grid.of(ExamSpec(), FINE)
-    jokes = habits.jokes(grid, ExamSpec())
-    given = np.sort(np.where(false, rng.choice(101, given.shape, p=jokes / jokes.sum()), given))
+    drawn = habits.HabitsPrior(3, 25, fair=fair).habits(
+        rng.standard_normal((len(classes), habits.HABITS_SIZE))
+    )
+    given = volunteers(classes, 3, drawn.eagerness, rng)
+    kind = (rng.random((*given.shape, 1)) > drawn.joke_mix.cumsum(axis=1)[:, None]).sum(axis=-1)
+    jokes = np.select([kind == 1, kind == 2], [100, 0], rng.integers(0, 101, given.shape))
+    given = np.sort(np.where(rng.random(given.shape) < drawn.fake_share, jokes, given))
     weights = np.exp(-0.5 * (((given - seen) / 4) ** 2).sum(axis=1))
     assert_matches(infer(Evidence(ExamSpec(size=25), Poll(seen, blur=4), fair_sample=fair)), classes, weights)
 
@@ -85,9 +86,7 @@ def test_ranges_hold_about_nine_times_in_ten(size, count, fair, trials):
         low, high = np.quantile(posterior.quantiles(levels), [0.05, 0.95], axis=0)
         truth = np.quantile(everyone, levels, method="inverted_cdf")
         held.append((low <= truth) & (truth <= high))
-    # A known weakness: in a huge poll whose jokes are all full marks, about eight ranges in ten hold.
-    least = 0.72 if count == 5000 and not fair else 0.83
-    assert least < np.mean(held) < 0.985
+    assert 0.83 < np.mean(held) < 0.985
 
 
 def listed(scores, spec):
@@ -95,7 +94,7 @@ def listed(scores, spec):
     seating = Seating(
         Grid.of(spec, FINE), size, np.arange(1.0, size + 1), np.full(size, -1), np.full(size, 11)
     )
-    return Rosters(seating, scores)
+    return Classes(seating, scores)
 
 
 @pytest.mark.parametrize(

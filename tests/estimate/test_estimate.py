@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from io import BytesIO, TextIOWrapper
@@ -141,6 +142,8 @@ def test_the_demo_is_repeatable_and_ends_with_the_true_cuts(language, ending, ca
         printed.append(capsys.readouterr().out)
     assert printed[0] == printed[1]
     assert printed[0].splitlines()[-1].startswith(ending)
+    widths = [float(width) for width in re.findall(r"(?:ranges|폭 평균) ([\d.]+)", printed[0])]
+    assert len(widths) == 4 and widths == sorted(widths, reverse=True)
     assert [path.name for path in Path().iterdir()] == ["gradecut-demo.png"]
 
 

@@ -70,7 +70,7 @@ def _extent(summary: Summary) -> tuple[float, float]:
     seen += [cut.score.estimate for cut in summary.estimate.cuts if cut.score]
     seen += [summary.standing.score] if summary.standing else []
     tenth = spec.max_score / 10
-    return max(0.0, (min(seen) / tenth - 0.5) // 1 * tenth), spec.ceiling
+    return max(spec.min_score, (min(seen) / tenth - 0.5) // 1 * tenth), spec.ceiling
 
 
 def _x(score: float, scores: Floats) -> float:
@@ -126,7 +126,12 @@ def _axis(canvas: Canvas, summary: Summary, scores: Floats, ink: int) -> None:
     top = summary.evidence.spec.max_score
     cuts = [cut.score for cut in summary.estimate.cuts if cut.score]
     ticks = [
-        (cut.estimate, number(cut.low, 2) if cut.low == cut.high else points(cut.estimate, top))
+        (
+            cut.estimate,
+            number(cut.low, 2)
+            if cut.low == cut.high
+            else points(cut.estimate, top, summary.extra_digits(cut.estimate)),
+        )
         for cut in cuts
     ]
     ticks += [(end, number(end)) for end in scores[[-1, 0]].tolist()]

@@ -1,5 +1,7 @@
 """How Bayes got to the answer, told with the very numbers behind it."""
 
+from statistics import NormalDist
+
 from bot.core.facts import fact_name
 from bot.core.names import capital_grade_name
 from bot.core.report import Section
@@ -12,7 +14,13 @@ def explanation(_: Words, summary: Summary) -> Section:
     """The paragraph under every estimate."""
     if summary.is_exact:
         return Section("", ())
-    sentences = [_prior(_, summary), _scores(_, summary), _facts(_, summary), _face_value(_, summary)]
+    sentences = [
+        _prior(_, summary),
+        _scores(_, summary),
+        _last_grades(_, summary),
+        _facts(_, summary),
+        _face_value(_, summary),
+    ]
     return Section(_("How Bayes got here"), (" ".join(filter(None, sentences)),))
 
 
@@ -88,6 +96,18 @@ def _scores(_: Words, summary: Summary) -> str:
     else:
         why = _("Allowing for who submits and for jokes, the estimate is {after}.", after=after)
     return f"{said} {why}"
+
+
+def _last_grades(_: Words, summary: Summary) -> str:
+    recall = summary.evidence.recall
+    if not summary.estimate.update.last_grades:
+        return ""
+    return _(
+        "That allows for {count} grades from last term, which put the submitters at about top {top}% then; "
+        "a fair sample would be at 50%.",
+        count=recall.count,
+        top=percent(5 * round(20 * NormalDist().cdf(-recall.total / recall.count))),
+    )
 
 
 def _facts(_: Words, summary: Summary) -> str:

@@ -1,26 +1,27 @@
 """What a reply says about one exam: the class's cuts, a what-if, or a member's own standing."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from typing import NamedTuple
 
 from bot.core.context import Context
 from bot.core.names import exam_name
 from bot.core.report import Choice, Question, Report, instead
-from bot.core.typed import TypedScore, parse_one_score, score_within
-from bot.core.words import N_, Words, number
+from bot.core.typed import TypedScore, parse_one_score, points_on
+from bot.core.words import N_, Words, number, points
 from bot.exams import choosing
 from bot.exams.posteriors import class_posterior, with_own
 from bot.exams.snapshots import MOST_LOOKUPS, own_row
 from engine.census import Official
 from engine.errors import UserError
 from engine.evidence import Evidence, Rank
-from engine.results import Estimate, Method, Posterior, Standing, ranked_standing
+from engine.results import Cut, Estimate, Method, Posterior, Range, Standing, ranked_standing
 from engine.textbook import Textbook, Working
 from storage.records import Exam, MemberRow, ShownCuts
 from storage.server import Server
 
 LONGEST_TREND = 60
+LARGEST_NUDGE = 2.0  # of a top percent. A larger one would be a step as a what-if moves
 FEW_SCORES = 10
 NONE_HERE = N_("You have no score in {exam}.")
 
@@ -67,15 +68,30 @@ class Summary:
         return not self.is_exact and self.estimate.count < FEW_SCORES and not self.estimate.update.facts
 
     @property
-    def likeliest(self) -> str | None:
-        return max(self.standing.grades, key=self.standing.grades.__getitem__) if self.standing else None
+    def grade(self) -> str | None:
+        """The grade that is stated: the one that the cuts give."""
+        if self.standing is None:
+            return None
+        if self.rank:
+            return max(self.standing.grades, key=self.standing.grades.__getitem__)
+        reached = (
+            cut.grade for cut in self.estimate.cuts if cut.score and self.standing.score >= cut.score.estimate
+        )
+        # In a small class the last grades have no seats, so even the last student does better.
+        return next(reached, [grade for grade, chance in self.standing.grades.items() if chance > 0][-1])
+
+    def extra_digits(self, cut: float) -> int:
+        """How many more decimals a cut needs, to stay on its own side of the reader's score when printed."""
+        score, top = self.standing.score if self.standing else cut, self.evidence.spec.max_score
+        agreeing = (more for more in range(4) if (score >= float(points(cut, top, more))) == (score >= cut))
+        return next(agreeing, 4) if self.standing else 0
 
     @property
     def gap(self) -> Gap | None:
-        """How far the score is below the nearest cut that is better than its likeliest grade."""
+        """How far the score is below the nearest cut that is better than its grade."""
         if self.standing is None:
             return None
-        better = self.estimate.cuts[: self.evidence.spec.scale.labels.index(str(self.likeliest))]
+        better = self.estimate.cuts[: self.evidence.spec.scale.labels.index(str(self.grade))]
         gaps = (Gap(cut.grade, cut.score.estimate - self.standing.score) for cut in better[::-1] if cut.score)
         return next((gap for gap in gaps if gap.points > 0), None)
 
@@ -103,13 +119,50 @@ def summary_of(
         return Summary(evidence, estimate)
     standing = ranked_standing(evidence.spec.scale, score, rank) if rank else posterior.standing(score)
     own_added = estimate.method is not Method.EXACT and estimate.count > len(evidence.poll.scores)
-    return Summary(evidence, estimate, standing, rank, own_added)
+    summary = Summary(evidence, estimate, standing, rank, own_added)
+    if estimate.method is Method.EXACT or evidence.spec.scale.is_absolute:
+        return summary
+    if rank:
+        return replace(summary, estimate=replace(estimate, cuts=_cuts_given(summary, score)))
+    return replace(summary, standing=_within_grade(summary, standing))
+
+
+def _within_grade(summary: Summary, standing: Standing) -> Standing:
+    """At a boundary, ties and rounding can put the rank just outside its grade's seats. It is moved inside,
+    as far as its own range allows: a pile at full marks really is first, and yet misses grade 1."""
+    scale, size = summary.evidence.spec.scale, summary.class_size
+    grade = scale.labels.index(str(summary.grade))
+
+    def inside(figure: Range, least: float, most: float, furthest: float = LARGEST_NUDGE) -> Range:
+        move = min(max(figure.estimate, least), most) - figure.estimate
+        moved = figure.estimate + min(max(move, -furthest), furthest)
+        return replace(figure, estimate=min(max(moved, figure.low), figure.high))
+
+    if not (size and standing.rank):
+        return replace(
+            standing, top_percent=inside(standing.top_percent, *[0, *scale.bounds, 100][grade : grade + 2])
+        )
+    before, last = [0, *scale.seats(size).tolist(), size][grade : grade + 2]
+    top = inside(standing.top_percent, 100 * before / size, 100 * last / size)
+    return replace(standing, top_percent=top, rank=inside(standing.rank, before + 1, last, size))
+
+
+def _cuts_given(summary: Summary, score: float) -> tuple[Cut, ...]:
+    """A known grade is a fact about the cuts: its own is at most the score, and the better ones are above."""
+    spec, cuts = summary.evidence.spec, []
+    own, above = spec.scale.labels.index(str(summary.grade)), score // spec.step * spec.step + spec.step
+    for index, cut in enumerate(summary.estimate.cuts):
+        figures = astuple(cut.score) if cut.score else (score,) * 3 if index == own else ()
+        bounded = [min(one, score) if index >= own else max(one, round(above, 6)) for one in figures]
+        cuts.append(Cut(cut.grade, Range(*bounded) if bounded and bounded[0] <= spec.ceiling else None))
+    return tuple(cuts)
 
 
 @dataclass(frozen=True)
 class ExamSummary:
     exam: Exam
     summary: Summary
+    lacks_last_grade: bool = False  # the reader could sharpen it by giving theirs
 
 
 @dataclass(frozen=True)
@@ -133,7 +186,11 @@ def standing(context: Context, which: str) -> ExamSummary:
         raise UserError(NONE_HERE, exam=exam)
     if row.entry.on_hold:
         raise _on_hold(exam, row.entry.score)
-    return ExamSummary(exam, own_summary(context.server, exam, row))
+    summary = own_summary(context.server, exam, row)
+    helps = summary.estimate.method is Method.DEFAULT and not (
+        exam.spec.scale.is_absolute or exam.fair_sample
+    )
+    return ExamSummary(exam, summary, lacks_last_grade=helps and row.last_grade is None)
 
 
 def trend(context: Context, which: str) -> Trend:
@@ -168,7 +225,7 @@ def points_in(exam: Exam, typed: TypedScore) -> float:
             maximum=exam.spec.max_score,
             other=typed.maximum,
         )
-    return score_within(typed, exam.spec.max_score, exam.spec.extra_credit)
+    return points_on(exam.spec, typed)
 
 
 def is_unagreed(exam: Exam, typed: TypedScore) -> bool:

@@ -1,9 +1,11 @@
 """Replies about an exam: the standing, the chart, the cuts, and what they rest on."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from bot.core.names import capital_grade_name, exam_name, grade_name, place_name
-from bot.core.report import Chart, Choice, Report, Section, instead, run
+from bot.core.report import Chart, Choice, Menu, Report, Section, instead, run
 from bot.core.words import Words, bold, chance, dotted, number, percent, points, points_in_range
 from bot.exams.cuts.charts import standing_chart, trend_chart
 from bot.exams.cuts.explanation import explanation, maths_sections, seats_section
@@ -23,7 +25,12 @@ def own_standing(_: Words, answer: ExamSummary) -> Report:
         Choice(_("Show the maths"), run("maths", exam=exam.id, own=True)),
         Choice(_("Withdraw"), instead("withdraw", exam=exam.id)),
     )
-    return replace(report, lines=(*report.lines, _rank_source(_, summary)), buttons=buttons)
+    labels = exam.spec.scale.labels if answer.lacks_last_grade else ()
+    grades = (
+        Choice(capital_grade_name(_, one), instead("last_grade", exam=exam.id, grade=one)) for one in labels
+    )
+    menu = Menu(_("Your grade in this subject last term? (optional)"), tuple(grades))
+    return replace(report, lines=(*report.lines, _rank_source(_, summary)), menu=menu, buttons=buttons)
 
 
 def _rank_source(_: Words, summary: Summary) -> str:
@@ -100,12 +107,25 @@ def standing_lines(_: Words, summary: Summary) -> tuple[str, ...]:
 
 
 def grade_line(_: Words, summary: Summary, *, with_others: bool = True) -> str:
-    assert summary.standing and summary.likeliest
-    grades, best = summary.standing.grades, summary.likeliest
+    assert summary.standing and summary.grade
+    grades, best = summary.standing.grades, summary.grade
     if summary.rank or summary.is_exact or summary.evidence.spec.scale.is_absolute:
         return bold(capital_grade_name(_, best))
+    runners_up = [grade for grade in sorted(grades, key=grades.__getitem__, reverse=True) if grade != best][
+        :3
+    ]
     line = _("**Most likely {grade}** ({chance})", grade=grade_name(_, best), chance=chance(grades[best]))
-    runners_up = sorted(grades, key=grades.__getitem__, reverse=True)[1:4]
+    if (
+        runners_up and grades[runners_up[0]] > grades[best]
+    ):  # the cuts give one, and the other is a shade likelier
+        close, *runners_up = runners_up
+        line = _(
+            "**Most likely {grade}** ({chance}) or {other} ({other_chance})",
+            grade=grade_name(_, best),
+            chance=chance(grades[best]),
+            other=grade_name(_, close),
+            other_chance=chance(grades[close]),
+        )
     others = dotted(
         f"{grade_name(_, grade)}: {chance(probability)}".replace(" ", "\u00a0")
         for grade, probability in grades.items()
@@ -163,6 +183,13 @@ def cautions(_: Words, summary: Summary) -> tuple[str, ...]:
     """Lines for an estimate that rests on little, or on more scores than students."""
     size, count = summary.evidence.spec.size, summary.estimate.count
     lines = []
+    if summary.estimate.update.conflict:
+        lines.append(
+            _(
+                "**The scores and the announced figures don't agree.** The scores may be partial marks, "
+                "or a figure may be wrong, so the ranges allow for both."
+            )
+        )
     if summary.rests_on_little and not summary.rank:
         lines.append(
             _("Little is known yet, so take this as a rough guess. It sharpens as classmates submit.")
@@ -176,14 +203,20 @@ def cautions(_: Words, summary: Summary) -> tuple[str, ...]:
 
 def cuts_section(_: Words, summary: Summary) -> Section:
     spec = summary.evidence.spec
-    lines = tuple(
-        f"{capital_grade_name(_, cut.grade)}: "
-        + (points_in_range(cut.score, spec.max_score) if cut.score else _("nobody"))
-        for cut in summary.estimate.cuts
+    # A grade with no seats is certainly empty. One with seats is empty only if a tie pushes everyone out.
+    seats: Sequence[int] = (
+        [0, *(grade.seats for grade in summary.seats)] if summary.seats else range(len(spec.scale.labels))
     )
+    lines = []
+    for cut, (before, up_to) in zip(summary.estimate.cuts, pairwise(seats), strict=True):
+        if cut.score:
+            shown = points_in_range(cut.score, spec.max_score, summary.extra_digits(cut.score.estimate))
+        else:
+            shown = _("nobody") if summary.is_exact or before == up_to else _("probably nobody")
+        lines.append(f"{capital_grade_name(_, cut.grade)}: {shown}")
     if summary.is_exact or spec.scale.is_absolute:
-        return Section(_("Grade cuts"), lines)
-    return Section(_("Estimated cuts (90% range)"), lines)
+        return Section(_("Grade cuts"), tuple(lines))
+    return Section(_("Estimated cuts (90% range)"), tuple(lines))
 
 
 def basis(_: Words, summary: Summary) -> str:

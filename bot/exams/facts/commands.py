@@ -8,7 +8,7 @@ from bot.core.report import Choice, Menu, Report, again
 from bot.core.words import N_, Words, bulleted
 from bot.exams.commands import EXAM, WHICH_EXAM
 from bot.exams.cuts.service import ExamSummary
-from bot.exams.cuts.views import basis, cuts_section
+from bot.exams.cuts.views import basis, cautions, cuts_section
 from bot.exams.facts import service
 from bot.exams.facts.service import fact_key
 from engine.evidence import Model
@@ -42,6 +42,7 @@ def _facts_report(_: Words, known: ExamSummary) -> Report:
         title,
         (
             *bulleted(fact_name(_, fact) for fact in exam.facts),
+            *(cautions(_, known.summary) if known.summary.estimate.update.conflict else ()),
             unused if exam.model is Model.TEXTBOOK else "",
         ),
         sections=(cuts_section(_, known.summary),),

@@ -68,7 +68,14 @@ async def _read(request: Request, file: discord.Attachment, spec: ExamSpec, colu
         data = await file.read()
     except NETWORK_ERRORS as error:
         raise UserError("I couldn't fetch the file from Discord. Please attach it again.") from error
-    job = partial(read_scores, data, spec.max_score, extra_credit=spec.extra_credit, column=column or None)
+    job = partial(
+        read_scores,
+        data,
+        spec.max_score,
+        extra_credit=spec.extra_credit,
+        min_score=spec.min_score,
+        column=column or None,
+    )
 
     def in_a_process() -> ScoreList:
         try:

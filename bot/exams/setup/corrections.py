@@ -13,7 +13,7 @@ SMALL_CORRECTION = 0.1  # of the class size: a slip that is off by less stays in
 
 def follow_spec(file: ExamFile, old: ExamSpec, new: ExamSpec) -> None:
     """Rewrites the rows for a new maximum or class size. Call it inside the exam's transaction."""
-    if (old.max_score, old.extra_credit, old.size) != (new.max_score, new.extra_credit, new.size):
+    if replace(old, scale=new.scale, step=new.step) != new:
         for key, row in file.members.all().items():
             if (corrected := _corrected(row, old, new)) != row:
                 snapshots.record(file, new, key, corrected)
@@ -21,7 +21,7 @@ def follow_spec(file: ExamFile, old: ExamSpec, new: ExamSpec) -> None:
 
 def is_lower(old: ExamSpec, new: ExamSpec) -> bool:
     """Whether a score that fitted the old exam might not fit the new."""
-    return new.max_score < old.max_score or new.ceiling < old.ceiling
+    return new.max_score < old.max_score or new.ceiling < old.ceiling or new.min_score > old.min_score
 
 
 def _corrected(row: MemberRow, old: ExamSpec, new: ExamSpec) -> MemberRow:

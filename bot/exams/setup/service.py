@@ -121,6 +121,11 @@ def apply(context: Context, old: Exam, new: Exam) -> Exam:
                 "Extra credit can't go below {extra} now, since stored scores may be using it.",
                 extra=old.spec.extra_credit,
             )
+        if new.spec.min_score > old.spec.min_score:
+            raise UserError(
+                "The lowest score can't go above {lowest} now, since stored scores may be using it.",
+                lowest=old.spec.min_score,
+            )
     # One scale after another would read out the list, cut by cut.
     if old.has_official_list and new.spec.scale != old.spec.scale:
         raise UserError("The scale can't change while an official list is imported. Remove the list first.")

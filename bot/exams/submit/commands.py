@@ -1,5 +1,6 @@
 """/submit"""
 
+from bot.core.chat.buttons import button
 from bot.core.chat.commands import slash
 from bot.core.chat.logs import log_failure
 from bot.core.chat.request import Request
@@ -41,3 +42,9 @@ async def submit(
     except Exception as error:
         log_failure("Estimating", error)
         return views.saved_without_estimate(request.words, receipt)
+
+
+@button("last_grade", "exam", "grade")
+async def last_grade(request: Request, exam: str, grade: str) -> Report:
+    await request.use(service.give_last_grade, exam, grade)
+    return await request.show(views.last_grade_saved, grade, await request.use(standing, exam))

@@ -6,8 +6,9 @@ from functools import partial
 from bot.core.context import Context
 from bot.core.grading import make_spec
 from bot.core.report import Question
-from bot.core.typed import TypedScore, parse_one_score, parse_slip, score_within, slip_has_size
-from bot.exams import choosing, snapshots
+from bot.core.typed import TypedScore, parse_one_score, parse_slip, points_on, slip_has_size
+from bot.exams import choosing, last_grades, snapshots
+from bot.exams.cuts.service import NONE_HERE
 from bot.exams.setup import service as setup
 from bot.exams.submit import maximum, questions
 from bot.exams.submit.questions import NEW_EXAM, OTHER_THAN
@@ -64,10 +65,19 @@ def submit(
     return _save(context, exam, replace(row, lookups=row.lookups + exam.has_official_list), entry)
 
 
+def give_last_grade(context: Context, which: str, label: str) -> Exam:
+    exam = context.use(choosing.named(context, which))
+    file, row = context.server.file(exam), snapshots.own_row(context, exam)
+    if row.entry is None:
+        raise UserError(NONE_HERE, exam=exam)
+    if exam.spec.scale.is_absolute or label not in exam.spec.scale.labels:  # the scale has changed since
+        raise UserError("That button has expired. Please run the command again.")
+    last_grades.give(file, file.key(context.member), row, exam.spec.scale, label, context.server.vault)
+    return exam
+
+
 def _entry(typed: TypedScore, rank: str, spec: ExamSpec) -> Submission:
-    entry = Submission(
-        score_within(typed, spec.max_score, spec.extra_credit), is_share=typed.out_of is not None
-    )
+    entry = Submission(points_on(spec, typed), is_share=typed.out_of is not None)
     return (
         replace(entry, rank=parse_slip(rank, spec.size), size_assumed=not slip_has_size(rank))
         if rank.strip()

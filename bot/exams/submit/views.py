@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.core.names import exam_name
+from bot.core.names import exam_name, grade_name
 from bot.core.report import Form, FormField, Report
 from bot.core.settings import settings_line
 from bot.core.words import Words
@@ -21,6 +21,15 @@ def saved(_: Words, receipt: Receipt, answer: ExamSummary) -> Report:
     )
     assumed = "" if answer.exam.name else settings_line(_, answer.exam)  # nobody may have checked them
     return replace(report, title=title, lines=(*report.lines, opened if receipt.opened else assumed))
+
+
+def last_grade_saved(_: Words, label: str, answer: ExamSummary) -> Report:
+    report = own_standing(_, answer)
+    line = _(
+        "Last term's {grade} is saved. It joins in a batch of five, apart from your score.",
+        grade=grade_name(_, label),
+    )
+    return replace(report, lines=(*report.lines, line))
 
 
 def saved_without_estimate(_: Words, receipt: Receipt) -> Report:

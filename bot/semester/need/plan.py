@@ -1,11 +1,11 @@
 """Everything that a reply says about one course, whether it came from Discord or the terminal."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from bot.core.typed import TypedScore, parse_score, search_form
+from bot.core.grading import parse_grade
+from bot.core.typed import TypedScore, parse_score
 from bot.exams.cuts.service import FEW_SCORES
 from engine.errors import UserError
 from engine.results import Range, certain_grade
@@ -127,7 +127,10 @@ def make_plan(
     difficulty: str = "similar",
 ) -> Plan:
     """`grade` and `what_if` are as typed."""
-    parts, target = [piece.part for piece in pieces], _label(grade, grading) if grade.strip() else None
+    parts, target = (
+        [piece.part for piece in pieces],
+        parse_grade(grade, grading.scale) if grade.strip() else None,
+    )
     left = Remaining.of(parts)
     if what_if and not left:
         raise UserError("Every part has a score already, so there is nothing left to try a score on.")
@@ -158,16 +161,3 @@ def likely_outcome(pieces: Sequence[PlanPart], grading: Grading, size: int | Non
 def _outcome(total: Fraction, grading: Grading, curve: Forecast | None) -> Outcome:
     grades = curve.chances(float(total)) if curve else certain_grade(grading.scale, grading.grade(total))
     return Outcome(float(rounded(total)), grades)
-
-
-def _label(text: str, grading: Grading) -> str:
-    """`2`, `2등급`, `grade 2` or `b+`."""
-    labels = {search_form(label): label for label in grading.scale.labels}
-    for form in (text[:100], re.sub(r"(?i)grade|등급|학점", "", text[:100])):
-        if search_form(form) in labels:
-            return labels[search_form(form)]
-    raise UserError(
-        "{text} isn't a grade on this scale. It has: {grades}",
-        text=text,
-        grades=", ".join(grading.scale.labels),
-    )

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from bot.core.context import Context
 from bot.core.linking import LinkedCourse, LinkedPart
-from bot.core.typed import TypedScore, score_within
+from bot.core.typed import TypedScore, points_on, score_within
 from bot.exams.posteriors import class_posterior, with_own
 from bot.exams.snapshots import own_row
 from bot.semester.courses import service as courses
@@ -177,4 +177,4 @@ def _points(typed: TypedScore, link: LinkedPart) -> float:
             score=float(typed.points),
             weight=weight,
         )
-    return score_within(typed, link.max_score, link.exam.spec.extra_credit if link.exam else 0.0)
+    return points_on(link.exam.spec, typed) if link.exam else score_within(typed, link.max_score)

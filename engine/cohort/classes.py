@@ -1,4 +1,4 @@
-"""Possible versions of the whole class, as sorted lists of scores. Ranks and cuts are read off these."""
+"""Possible classes of the whole class, as sorted lists of scores. Ranks and cuts are read off these."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -24,7 +24,7 @@ def listed_seats(size: int, wanted: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Seating:
-    """What all versions of the class share."""
+    """What all classes of the class share."""
 
     grid: Grid
     size: int
@@ -50,8 +50,8 @@ class Seating:
 
 
 @dataclass(frozen=True, eq=False)
-class Rosters:
-    """A row for each version. Scores aren't rounded yet, so that those who tie still have an order."""
+class Classes:
+    """A row for each class. Scores aren't rounded yet, so that those who tie still have an order."""
 
     seating: Seating
     scores: Array
@@ -70,7 +70,7 @@ class Rosters:
 
     @cached_property
     def seat_of(self) -> Lines:
-        """Where a score falls in each version, smoothly. The whole part is how many students are below."""
+        """Where a score falls in each class, smoothly. The whole part is how many students are below."""
         seating = self.seating
         scores = np.empty((len(self.scores), len(seating.seats) + 2))
         scores[:, 0], scores[:, 1:-1], scores[:, -1] = (
@@ -81,7 +81,7 @@ class Rosters:
         return Lines(scores, np.concatenate([[0], seating.seats, [seating.size + 1 - 1e-6]]))
 
     def lowest_scores(self, scale: Scale) -> Array:
-        """For each boundary (row) and version, the lowest score that is above it, or infinity if none is."""
+        """For each boundary (row) and class, the lowest score that is above it, or infinity if none is."""
         seating, half = self.seating, self.seating.grid.step / 2
         size, places = seating.size, scale.seats(seating.size)
         last_in = seating.marked(self.at(size + 1 - places))
@@ -101,7 +101,7 @@ class Rosters:
         return np.where(places > 0, np.where(stays, last_in, next_up), np.inf).T.copy()
 
     def swapping(self, leaving: Array, score: float) -> Self:
-        """Each version without the student in its listed seat `leaving`, and with one of this score."""
+        """Each class without the student in its listed seat `leaving`, and with one of this score."""
         rises = np.diff(self.scores) / self.seating.gaps
         under_leaver = rises * (np.arange(rises.shape[1]) < leaving[:, None])
         # Without the leaver, each seat lies between two students. A newcomer who fits there takes it.
