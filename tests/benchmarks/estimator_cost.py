@@ -1,6 +1,8 @@
 """CPU time of the default model, on simulated polls.
 
-python -m tests.benchmarks.estimator_cost
+OPENBLAS_NUM_THREADS=1 python -m tests.benchmarks.estimator_cost
+
+The bot uses one thread too.
 """
 
 import pickle
@@ -8,7 +10,6 @@ import time
 from statistics import median
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from engine.evidence import Evidence, ExamSpec, Fact, FactKind, Observation, Rank
 from engine.inference import infer
@@ -64,5 +65,4 @@ def main():
 
 
 if __name__ == "__main__":
-    with threadpool_limits(1):
-        main()
+    main()
