@@ -114,7 +114,8 @@ def points_in_range(score: Range, max_score: float, finer: int = 0) -> str:
     if score.low == score.high:
         return bold(number(score.estimate, 2))
     middle, low, high = (points(value, max_score, finer) for value in (score.estimate, score.low, score.high))
-    return bold(middle) + ("" if low == high else f" ({low}–{high})")
+    to = " ~ " if score.low < 0 else "–"  # a dash would be lost among minus signs
+    return bold(middle) + ("" if low == high else f" ({low}{to}{high})")
 
 
 def translated(text: str, language: str, *, is_name: bool) -> str | None:

@@ -73,5 +73,7 @@ def test_negative_marking_in_the_terminal(capsys):
     found = json.loads(capsys.readouterr().out)
     assert (found["count"], found["sample_mean"]) == (5, pytest.approx(10.4))
     assert main(["estimate", "--file", "scores.csv"]) == 2
+    main(["estimate", "-17", "-7", "5", "--min", "-25", "--lang", "en"])
+    assert " ~ -" in capsys.readouterr().out
     assert main(["estimate", "20", "--min", "25"]) == 2
     assert "between -100 and 0" in capsys.readouterr().err
