@@ -112,17 +112,14 @@ def _take_snapshot(file: ExamFile, spec: ExamSpec, waiting: dict[bytes, MemberRo
 
     previous = latest(file, spec)
     # A withdrawn value is tied to no row any more, so the list is then made afresh without it.
-    afresh = any(row.lingers for row in waiting.values())
-    kept = _poll_of(file.members.all().values(), spec) if afresh else previous.poll
-    poll = _changed(kept, _blurred(waiting.values()), blurred.values())
-    before = {key: row.taken for key, row in waiting.items() if row.taken}
-    if afresh:
-        staying = _with_decimals(
-            {key: row.taken for key, row in file.members.all().items() if row.taken}, vault
-        )
+    if any(row.lingers for row in waiting.values()):
+        rows = file.members.all()
+        kept, kept_decimals = _poll_of(rows.values(), spec), _with_decimals(_taken(rows), vault)
     else:
-        staying = previous.with_decimals
-    with_decimals = max(staying - _with_decimals(before, vault), 0) + _with_decimals(entering, vault)
+        kept, kept_decimals = previous.poll, previous.with_decimals
+    poll = _changed(kept, _blurred(waiting.values()), blurred.values())
+    staying = max(kept_decimals - _with_decimals(_taken(waiting), vault), 0)
+    with_decimals = staying + _with_decimals(entering, vault)
     file.snapshot.put(Snapshot(previous.number + 1, poll, with_decimals))
 
     for key, row in waiting.items():
@@ -149,6 +146,10 @@ def _with_decimals(entries: dict[bytes, Submission], vault: Vault) -> int:
     return sum(
         bool(one.score % 1) != (vault.noise(key, "decimals") < MISCOUNTED) for key, one in entries.items()
     )
+
+
+def _taken(rows: dict[bytes, MemberRow]) -> dict[bytes, Submission]:
+    return {key: row.taken for key, row in rows.items() if row.taken}
 
 
 def _blurred(rows: Iterable[MemberRow]) -> list[Observation]:

@@ -82,7 +82,7 @@ class Announced:
         return cls(spec, mean, sd, tuple(sorted(ranked, key=repr)), blurred, exact, false_share)
 
     def log_likelihood(self, particles: Particles, size: Array, grid: Grid) -> Array:
-        """Announced describe the class itself, which strays from its smooth curve as a sample would."""
+        """Facts and slips describe the class, which strays from its smooth curve as a sample would."""
         straying = 1 / size + 1 / ROUGHNESS  # the variance of a mean, in units of the class's variance
         fit = np.zeros((len(size), 1), np.float32)
         sd = particles.sd[:, None]

@@ -1,4 +1,4 @@
-"""Possible classes of the whole class, as sorted lists of scores. Ranks and cuts are read off these."""
+"""Possible whole classes, as sorted lists of scores. Ranks and cuts are read off these."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -24,7 +24,7 @@ def listed_seats(size: int, wanted: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Seating:
-    """What all classes of the class share."""
+    """What all the possible classes share."""
 
     grid: Grid
     size: int
