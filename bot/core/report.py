@@ -92,6 +92,8 @@ class FormField:
     label: str
     example: str
     required: bool = True
+    long: bool = False  # a paragraph, for what is pasted
+    value: str = ""  # already filled in
 
 
 @dataclass(frozen=True)

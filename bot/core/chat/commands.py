@@ -22,6 +22,7 @@ from engine.errors import UserError
 
 Suggest = Callable[[Request, str], Awaitable[Mapping[str, str]]]  # from what is typed to labels, by value
 TOP_LEVEL: list[app_commands.Command[Any, ..., None] | app_commands.Group] = []
+LONGEST_LINE, LONGEST_PARAGRAPH = 60, 1000  # in a form
 CUSTOM_SCALES = ("A=30%,B=40%,C=30%", "A>=90,B>=80,C>=70,D>=60,F")
 
 
@@ -135,7 +136,12 @@ async def _open(interaction: Interaction, form: Form, custom_id: str) -> None:
     modal = discord.ui.Modal(title=form.title, custom_id=custom_id)
     for field in form.fields:
         box: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
-            custom_id=field.option, placeholder=field.example, required=field.required, max_length=60
+            custom_id=field.option,
+            style=discord.TextStyle.paragraph if field.long else discord.TextStyle.short,
+            placeholder=field.example,
+            default=field.value or None,
+            required=field.required,
+            max_length=LONGEST_PARAGRAPH if field.long else LONGEST_LINE,
         )
         modal.add_item(discord.ui.Label(text=field.label, component=box))
     modal.stop()
