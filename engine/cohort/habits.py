@@ -18,6 +18,8 @@ from engine.evidence import Evidence, ExamSpec, FactKind
 LEAST_EAGER = -0.3
 LOG_EAGERNESS = (-0.33, 0.5)  # of its excess over the least: a median of 0.42, and a long tail
 FAKE_LOG_ODDS = (-2.7, 1.0)
+# That is for a usual turnout. Jokers are among the first to submit, so a fuller poll dilutes them.
+USUAL_TURNOUT, DILUTION = 0.2, 3.5
 MOST_FAKES = 0.2  # a larger pile at full marks is taken for a real one
 # Of a joke being full marks, or zero, rather than any score at all.
 FULL_MARKS_LOG_ODDS, ZERO_LOG_ODDS = (0.3, 1.4), (-1.0, 1.2)
@@ -53,7 +55,11 @@ class HabitsPrior:
     def of(cls, evidence: Evidence) -> Self:
         count, size = len(evidence.poll.scores), evidence.spec.size
         named = [fact.people or 0 for fact in evidence.facts if fact.kind is FactKind.AT_LEAST]
-        return cls(count, size and max(size, count), max([count, *named]), evidence.fair_sample)
+        fuller = max(min(count / size, 1) - USUAL_TURNOUT, 0) if size else 0
+        fakes = FAKE_LOG_ODDS[0] - DILUTION * fuller, FAKE_LOG_ODDS[1]
+        return cls(
+            count, size and max(size, count), max([count, *named]), evidence.fair_sample, LOG_EAGERNESS, fakes
+        )
 
     def habits(self, normals: Array) -> Habits:
         eager, fake, large, full, zero = normals.T[:, :, None]

@@ -16,13 +16,14 @@ KINDS = json.loads(Path(__file__).with_name("kinds.json").read_text("utf-8"))
 # The prior is wider than the exams it was fitted to, since the next one will be of another kind.
 POOLING = 0.8  # each kind of exam takes this much of its covariance from the others
 WIDTH_DOUBT = 0.18  # its classes may be this much wider or narrower
+LEVEL_DOUBT = 0.55  # and this much harder or easier, in log-odds of the median score
 BETWEEN_KINDS = 0.25  # and it is widened by this much of the variance between kinds
 ODD_SHARE, ODD_WIDTH = 0.08, 2.5  # this share of exams is like none, with this many times all the variance
 # Most sources are easy exams. This share of each kind is turned upside down, to stand for hard ones.
 MIRRORED = 0.15
 MIRROR = np.eye(SHAPE_SIZE)[[0, *range(SHAPE_SIZE - 1, 0, -1)]] * np.append(-1, np.ones(len(KNOTS)))
 # Two humps are a fast climb at some middle rank, between two slow ones. This is assumed, not fitted.
-HUMPS_SHARE, HUMPS_GAP, HUMPS_TIGHT = 0.1, 1.1, -0.5
+HUMPS_SHARE, HUMPS_GAP, HUMPS_TIGHT = 0.08, 1.1, -0.5
 
 
 def usual_prior() -> Mixture:
@@ -30,6 +31,7 @@ def usual_prior() -> Mixture:
     means, within = (np.array([kind[part] for kind in KINDS.values()]) for part in ("mean", "covariance"))
     within = (1 - POOLING) * within + POOLING * within.mean(axis=0)
     within[:, 1:, 1:] += WIDTH_DOUBT**2
+    within[:, 0, 0] += LEVEL_DOUBT**2
     centre, between = means.mean(axis=0), np.cov(means.T)
     anywhere = between + within.mean(axis=0)
     kinds = zip(means, within + BETWEEN_KINDS * between, strict=True)
