@@ -42,7 +42,7 @@ class Census:
     def estimate(self) -> Estimate:
         mean, sd = float(np.mean(self.scores)), float(np.std(self.scores))
         known = Belief(mean, 0.0)
-        stages = Update(known, known, known)
+        stages = Update(known, known)
         count = len(self.scores)
         return Estimate(
             Method.EXACT, count, mean, Range.exactly(mean), sd, self._cuts(), self._curve(), stages

@@ -42,17 +42,14 @@ class MovedDown:
     @cached_property
     def estimate(self) -> Estimate:
         found, update = self.posterior.estimate, self.posterior.estimate.update
-        prior, after_scores, posterior = (
-            replace(belief, mean=belief.mean - self.up)
-            for belief in (update.prior, update.after_scores, update.posterior)
-        )
+        prior, posterior = (replace(one, mean=one.mean - self.up) for one in (update.prior, update.posterior))
         return replace(
             found,
             sample_mean=None if found.sample_mean is None else round(found.sample_mean - self.up, 9),
             mean=self._down(found.mean),
             cuts=tuple(Cut(cut.grade, cut.score and self._down(cut.score)) for cut in found.cuts),
             curve=replace(found.curve, scores=found.curve.scores - self.up),
-            update=replace(update, prior=prior, after_scores=after_scores, posterior=posterior),
+            update=replace(update, prior=prior, posterior=posterior),
         )
 
     def standing(self, score: float) -> Standing:

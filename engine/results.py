@@ -36,6 +36,13 @@ class Belief:
     mean: float
     sd: float
 
+    def over(self, prior: "Belief") -> "Belief | None":
+        """The normal likelihood that turns `prior` into this. None where nothing became surer."""
+        precision = self.sd**-2 - prior.sd**-2
+        if precision <= 0:
+            return None
+        return Belief((self.mean / self.sd**2 - prior.mean / prior.sd**2) / precision, precision**-0.5)
+
 
 @dataclass(frozen=True)
 class Cut:
@@ -57,12 +64,12 @@ class Curve:
 
 @dataclass(frozen=True)
 class Update:
-    """How the belief about the class mean moved, stage by stage."""
+    """How the belief about the class mean moved, and what moved it."""
 
     prior: Belief  # from the defaults, the organiser's expectation and earlier exams
-    after_scores: Belief  # with the scores, corrected for volunteers and fakes
-    posterior: Belief  # with facts and slips as well
+    posterior: Belief
     head_start: float = 0.0  # points by which honest submitters are thought to outscore the class
+    joke_shift: float = 0.0  # points by which jokes are thought to raise the scores' average
     fake_share: float = 0.0  # of the submissions, the share thought to be false
     facts: int = 0  # how many of each the model used
     slips: int = 0

@@ -53,18 +53,6 @@ def prior_and_sd(expectation: Expectation, max_score: float) -> tuple[Belief, fl
 
 
 @dataclass(frozen=True)
-class Working:
-    """The formula's terms, for showing."""
-
-    prior: Belief
-    sd: float
-    count: int
-    sample_mean: float
-    weight: float
-    posterior: Belief
-
-
-@dataclass(frozen=True)
 class Textbook:
     """The textbook posterior. Of the facts it can use only the mean and the standard deviation."""
 
@@ -90,17 +78,6 @@ class Textbook:
         if instead_of is None:
             return replace(self, count=self.count + 1, total=self.total + own.score)
         return replace(self, total=self.total + own.score - instead_of.score)
-
-    def working(self, count: int, sample_mean: float) -> Working:
-        prior, sd = self.prior, self.score_sd
-        return Working(
-            prior,
-            sd,
-            count,
-            sample_mean,
-            data_weight(prior, sd, count),
-            update(prior, sample_mean, sd, count),
-        )
 
     @property
     def score_sd(self) -> float:
@@ -130,7 +107,7 @@ class Textbook:
                 )
             )
         sample_mean = self.total / self.count if self.count else None
-        stages = Update(self.prior, self.after_scores, self.belief, facts=self.facts)
+        stages = Update(self.prior, self.belief, facts=self.facts)
         mean = self._score_range(self.belief.mean)
         return Estimate(Method.TEXTBOOK, self.count, sample_mean, mean, self.sd, cuts, self._curve(), stages)
 

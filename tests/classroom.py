@@ -39,11 +39,20 @@ class Reply:
         return self.text
 
     @property
+    def rows(self):
+        """The table of /me: each exam's cells, by its name."""
+        found = re.findall(r"^`(.*?)` (.+?)(?: · .*)?$", self.markdown, re.MULTILINE)
+        return {re.sub(r"\\(.)", r"\1", name): cells.split() for cells, name in found}
+
+    @property
     def has_chart(self):
         return self.message.embeds[0].image.url is not None
 
     async def press(self, label):
         return await self.person.press(self, label)
+
+    async def explained(self):
+        return await self.press("How Bayes got here")
 
     async def fill_in(self, label, **values):
         return await self.person.fill_in(self, label, **values)

@@ -26,7 +26,7 @@ async def test_a_korean_first_year_with_eight_subjects(korean_room):
         await room.crowd([55, 62, 70, 78, 86], exam=subject)
         menu = await me.submit(typed)
         replies += [menu, await menu.pick(subject)]
-        assert re.match(rf"{subject} · [\d.]+점 저장 완료\n\d등급 예상", replies[-1].text)
+        assert re.match(rf"{subject} · [\d.]+점 저장 완료\n.*\d등급일 확률 \d+%", replies[-1].text)
 
     replies.append(await me.submit("2등급", exam="수학"))
     assert "등급 말고 점수" in replies[-1]
@@ -38,7 +38,7 @@ async def test_a_korean_first_year_with_eight_subjects(korean_room):
 
     replies.append(await me.run("me"))
     assert list(replies[-1].options) == SUBJECTS
-    assert "영어 · 91.5/100" in replies[-1]
+    assert replies[-1].rows["영어"][0] == "91.5/100"
     replies.append(await (await me.run("privacy")).press("내 정보 모두 지우기"))
     assert "점수 8개" in replies[-1]
     assert not [word for reply in replies for word in re.findall("[A-Za-z]{3,}", reply.text)]

@@ -5,11 +5,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
+from statistics import fmean
 
 from bot.core.context import Context
 from bot.core.expiry import expiring_soon
-from bot.core.report import PAGE_SIZE, Page, page_of
-from bot.exams.cuts.service import Summary, own_summary
+from bot.core.report import Page, page_of
+from bot.exams.cuts.service import own_summary
+from bot.exams.cuts.summary import Summary
 from bot.exams.snapshots import OwnScore, own_scores
 from bot.semester.courses import service as courses
 from bot.semester.need.plan import Outcome, likely_outcome
@@ -20,7 +22,7 @@ from engine.semester.average import average_grade
 from storage.records import Course
 
 Labels = tuple[str, ...]
-MOST_AVERAGED = 2 * PAGE_SIZE  # exams in a plain average: an exam week's worth, and each costs an estimate
+ROWS = 16  # on a page: an exam week's worth, and each costs an estimate
 
 
 @dataclass(frozen=True)
@@ -68,15 +70,17 @@ def course_grades(context: Context) -> list[CourseGrade]:
     return grades
 
 
-def averages(graded: Iterable[tuple[dict[str, float], float]]) -> list[Average]:
-    """From chances and credits. Grade 2 of 5 isn't grade 2 of 9, so each set of grades has its own."""
+def averages(graded: Iterable[tuple[str, dict[str, float], float]]) -> list[Average]:
+    """From each grade shown, its chances and its credits. Each set of grades has an average of its own."""
     groups = defaultdict(list)
-    for chances, credits in graded:
-        groups[tuple(chances)].append((list(chances.values()), credits))
+    for shown, chances, credits in graded:
+        groups[tuple(chances)].append((list(chances).index(shown) + 1, list(chances.values()), credits))
     found = []
     for labels, group in groups.items():
-        chances_of_each, credits_of_each = zip(*group, strict=True)
-        grade = average_grade(chances_of_each, credits_of_each)
+        grades, chances_of_each, credits_of_each = zip(*group, strict=True)
+        # The figure can be checked against the card, and the range allows for every grade's doubt.
+        mean, doubt = fmean(grades, credits_of_each), average_grade(chances_of_each, credits_of_each)
+        grade = Range(mean, min(doubt.low, mean), max(doubt.high, mean))
         found.append(Average(labels, grade, len(group), sum(credits_of_each)))
     return sorted(found, key=lambda average: -average.credits)
 
@@ -94,29 +98,29 @@ class Card:
 
 def card(context: Context, page_number: int = 1) -> Card:
     held = own_scores(context)
-    page = page_of(held, page_number)
+    page = page_of(held, page_number, ROWS)
     summaries, expiring = _summaries(context, page.items), expiring_soon(context.server, context.now)
     if page.number > 1:
         return Card(page, summaries, expiring)
     if courses := course_grades(context):
-        weighted = averages((one.outcome.grades, one.course.credits) for one in courses)
+        weighted = averages(
+            (one.outcome.likeliest, one.outcome.grades, one.course.credits) for one in courses
+        )
         return Card(page, summaries, expiring, tuple(courses), tuple(weighted))
-    return Card(page, summaries, expiring, averages=_plain_average(context, held, summaries))
+    return Card(page, summaries, expiring, averages=_plain_average(summaries.values()))
 
 
 def _summaries(context: Context, exams: Iterable[OwnScore]) -> dict[str, Summary]:
-    return {
-        held.exam.id: own_summary(context.server, held.exam, held.row)
-        for held in exams
-        if held.row and held.row.live
-    }
+    summaries = {}
+    for held in exams:
+        with suppress(UserError):  # one damaged exam must not take the card with it
+            if held.row and held.row.live:
+                summaries[held.exam.id] = own_summary(context.server, held.exam, held.row)
+    return summaries
 
 
-def _plain_average(context: Context, held: list[OwnScore], known: dict[str, Summary]) -> tuple[Average, ...]:
-    """Over the latest exams on the numbered scale that has most of them. One exam makes no average."""
-    summaries: list[Summary] = []
-    for one in [one for one in held if is_numbered(one.exam.spec.scale.labels)][:MOST_AVERAGED]:
-        with suppress(UserError):  # a damaged exam on a later page must not take this one with it
-            summaries += [known[one.exam.id]] if one.exam.id in known else _summaries(context, [one]).values()
-    found = averages((summary.standing.grades, 1.0) for summary in summaries if summary.standing)
+def _plain_average(shown: Iterable[Summary]) -> tuple[Average, ...]:
+    """Over the exams on the numbered scale that has most of them. One exam makes no average."""
+    graded = ((str(one.grade), one.standing.grades, 1.0) for one in shown if one.standing)
+    found = [average for average in averages(graded) if average.is_numbered]
     return tuple(average for average in found[:1] if average.count > 1)

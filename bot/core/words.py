@@ -94,9 +94,13 @@ def number(value: float, decimals: int = 4) -> str:
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 
+def decimals_for(max_score: float) -> int:
+    """An estimated score is given to about a hundredth of the maximum. More digits would be noise."""
+    return 0 if max_score > 50 else 1 if max_score > 5 else 2
+
+
 def points(value: float, max_score: float, finer: int = 0) -> str:
-    """An estimated score, to about a hundredth of the maximum. More digits would be noise."""
-    return number(value, finer + (0 if max_score > 50 else 1 if max_score > 5 else 2))
+    return number(value, decimals_for(max_score) + finer)
 
 
 def percent(value: float) -> str:

@@ -14,10 +14,12 @@ from bot.core.words import Words, number
 from bot.estimate import service
 from bot.estimate.service import EstimateOptions, OwnEstimate
 from bot.exams.cuts.charts import standing_chart
-from bot.exams.cuts.explanation import seats_section
-from bot.exams.cuts.views import mean_line, summary_report
+from bot.exams.cuts.explanation import how_bayes_got_here
+from bot.exams.cuts.lines import mean_line, seats_section
+from bot.exams.cuts.views import summary_report
 from bot.score_lists.results import LARGEST_FILE
 from bot.score_lists.views import reading_lines
+from engine.ledger import ledger
 
 _TYPES = {int: click.INT, bool: click.BOOL}  # any other number is read as people type it
 _FIGURES = [
@@ -93,6 +95,7 @@ def estimate(
 
 def _as_json(result: OwnEstimate) -> dict[str, object]:
     found, standing = result.summary.estimate, result.summary.standing
+    account = ledger(result.summary.evidence, found)
     nobody = dict.fromkeys(("estimate", "low", "high"))
     summary: dict[str, object] = {
         "model": found.method.name.lower(),
@@ -102,7 +105,12 @@ def _as_json(result: OwnEstimate) -> dict[str, object]:
         "mean": asdict(found.mean),
         "sd": found.sd,
         "cuts": [{"grade": cut.grade, **(asdict(cut.score) if cut.score else nobody)} for cut in found.cuts],
-        "update": asdict(found.update),
+        "update": asdict(found.update)
+        | {
+            "after_scores": asdict(account.after_scores),
+            "weight": account.terms.weight,
+            "steps": [step._asdict() for step in account.steps],
+        },
     }
     if standing:
         summary["you"] = asdict(standing) | {"grade": result.summary.grade}
@@ -120,9 +128,9 @@ def _report(_: Words, result: OwnEstimate) -> Report:
         title = _("Grade cuts, out of {maximum}", maximum=top)
     body = summary_report(_, title, summary, None, own=False)
     mean = (mean_line(_, summary),) if summary.standing else ()
-    seats = (seats_section(_, summary),) if summary.is_exact else ()
+    working = (seats_section(_, summary),) if summary.is_exact else how_bayes_got_here(_, summary)
     file = (Section(_("The file"), reading_lines(_, result.read)),) if result.read else ()
-    return replace(body, lines=(*body.lines, *mean), sections=(*body.sections, *seats, *file))
+    return replace(body, lines=(*body.lines, *mean), sections=(*body.sections, *working, *file))
 
 
 def _chart(_: Words, result: OwnEstimate) -> Chart:

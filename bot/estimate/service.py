@@ -22,7 +22,7 @@ from bot.core.typed import (
     parse_typed,
     points_on,
 )
-from bot.exams.cuts.service import Summary, summary_of
+from bot.exams.cuts.summary import Summary, summary_of
 from bot.score_lists.results import ScoreList
 from bot.score_lists.service import read_scores
 from engine.census import Census

@@ -7,11 +7,13 @@ from functools import partial
 from bot.exams import last_grades, snapshots
 from bot.exams.snapshots import MOST_LOOKUPS
 from engine.census import Census, Official
+from engine.cohort.conflict import has_conflict
 from engine.cohort.history import MOST_EXAMS, summarise
 from engine.cohort.model import CohortModel
 from engine.errors import UserError
 from engine.evidence import Evidence, ExamSpec, Fact, FactKind, PastExam, Poll, Rank, fact_value
 from engine.inference import infer
+from engine.ledger import Own
 from engine.negative import from_zero
 from engine.results import Posterior
 from storage.records import Exam, MemberRow, OfficialList, Snapshot
@@ -65,7 +67,12 @@ def with_own(shared: Posterior, row: MemberRow) -> tuple[Posterior, Rank | None]
         return shared, None
     if isinstance(shared, Official) and row.lookups <= MOST_LOOKUPS:
         return shared, shared.exact.rank(entry.score) if shared.exact.has(entry.score) else None
-    return shared if row.lingers else shared.including(entry.reading, instead_of=row.blurred), entry.rank
+    return shared.including(*own) if (own := own_reading(row)) else shared, entry.rank
+
+
+def own_reading(row: MemberRow) -> Own | None:
+    """None after a withdrawal, while the snapshot still holds a copy that can't be taken out."""
+    return Own(row.live.reading, row.blurred) if row.live and not row.lingers else None
 
 
 def _official_list(server: Server, exam: Exam) -> OfficialList | None:
@@ -109,4 +116,4 @@ def _past_exams(server: Server, exam: Exam) -> list[PastExam]:
 def _lesson(spec: ExamSpec, poll: Poll, facts: tuple[Fact, ...]) -> PastExam | None:
     """Scores that conflict with the official mean are on some other footing, and would mislead."""
     past = from_zero(Evidence(spec, poll, facts))
-    return None if CohortModel.of(past).has_conflict() else summarise(past.spec, past.poll, past.facts)
+    return None if has_conflict(CohortModel.of(past)) else summarise(past.spec, past.poll, past.facts)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean
-from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.special import ndtr
@@ -11,6 +10,7 @@ from scipy.special import ndtr
 from engine.cohort.announced import Announced
 from engine.cohort.arrays import Array, hat_weights, moments, normalised, quantiles, resample, stepped_range
 from engine.cohort.classes import Classes
+from engine.cohort.conflict import has_conflict
 from engine.cohort.curve import densities, summarise
 from engine.cohort.habits import trust
 from engine.cohort.history import MOST_EXAMS
@@ -37,22 +37,21 @@ MIDDLE = np.linspace(0.38, 0.62, 25).tolist()
 
 def fit(evidence: Evidence) -> "CohortPosterior":
     model = CohortModel.of(evidence)
-    if model.has_conflict():
+    if has_conflict(model):
         return _either_way(evidence)
     particles, sample_size = model.draw(CLASSES)
     classes, silent = model.classes(particles)
     honest, seen = model.submissions(particles)
-    grid, is_told = model.start.grid, bool(evidence.facts or evidence.poll.slips or evidence.own_slip)
     return CohortPosterior(
         model,
         model.scores,
         classes,
         densities(classes),
         silent,
-        Weights.even(seen),
-        Weights.even(model.submissions(model.before_facts[0])[1]) if is_told else None,
-        head_starts=((normalised(honest) - particles.shares) @ grid.points).clip(0)
-        * (not evidence.fair_sample),
+        np.full(CLASSES, 1 / CLASSES),
+        seen,
+        head_starts=(normalised(honest) - particles.shares) @ model.start.grid.points,
+        joke_shifts=model.joke_shifts(honest, seen),
         fake_shares=model.habits_prior.habits(particles.habits).fake_share[:, 0],
         effective_sample_size=sample_size,
     )
@@ -70,28 +69,6 @@ def _either_way(evidence: Evidence) -> "CohortPosterior":
     return replace(by_scores, classes=classes, densities=densities(classes), conflict=evidence)
 
 
-class Weights(NamedTuple):
-    """Particles' weights, with what it takes to weigh them by one more score."""
-
-    values: Array
-    seen: Array  # for each particle, each cell's share of the submissions
-
-    @classmethod
-    def even(cls, seen: Array) -> Self:
-        return cls(np.full(len(seen), 1 / len(seen)), seen)
-
-    def including(self, model: CohortModel, own: Observation, instead_of: Observation | None) -> Self:
-        """posterior ∝ prior × likelihood, with the likelihood of the blurred copy divided out."""
-        grid = model.start.grid
-        # Read smoothly between cells, or an answer could worsen where a better score enters the next.
-        inner = slice(1, -1) if grid.inner_cells else slice(None)
-        likelihood = (self.seen[:, inner] @ hat_weights(np.array([own.score]), grid.points[inner]))[:, 0]
-        if instead_of is not None:
-            likelihood = likelihood / (self.seen @ grid.chances(instead_of.score, model.evidence.poll.blur))
-        values = self.values * likelihood ** trust(len(model.scores))
-        return self._replace(values=values / values.sum())
-
-
 @dataclass(frozen=True, eq=False)
 class CohortPosterior:
     model: CohortModel
@@ -99,9 +76,10 @@ class CohortPosterior:
     classes: Classes
     densities: Array
     silent: Array  # in each class, the listed seat of somebody who hasn't submitted
-    weights: Weights  # of the classes
-    early_weights: Weights | None  # of `model.before_facts`; None if nothing has been announced
+    weights: Array  # of the classes
+    seen: Array  # for each class, each cell's share of the submissions
     head_starts: Array
+    joke_shifts: Array
     fake_shares: Array
     effective_sample_size: float
     conflict: Evidence | None = None  # all of the evidence, where the model can't explain it together
@@ -126,10 +104,20 @@ class CohortPosterior:
             scores=np.append(scores, own.score),
             # A slip has already given the reader a seat.
             classes=self.classes if evidence.own_slip else self.classes.swapping(leaving, own.score),
-            weights=self.weights.including(self.model, own, instead_of),
-            early_weights=self.early_weights and self.early_weights.including(self.model, own, instead_of),
+            weights=self._reweighted(own, instead_of),
             has_own=True,
         )
+
+    def _reweighted(self, own: Observation, instead_of: Observation | None) -> Array:
+        """posterior ∝ prior × likelihood, with the likelihood of the blurred copy divided out."""
+        grid, blur = self.model.start.grid, self.model.evidence.poll.blur
+        # Read smoothly between cells, or an answer could worsen where a better score enters the next.
+        inner = slice(1, -1) if grid.inner_cells else slice(None)
+        likelihood = (self.seen[:, inner] @ hat_weights(np.array([own.score]), grid.points[inner]))[:, 0]
+        if instead_of is not None:
+            likelihood = likelihood / (self.seen @ grid.chances(instead_of.score, blur))
+        weights = self.weights * likelihood ** trust(len(self.model.scores))
+        return np.asarray(weights / weights.sum())
 
     @property
     def announced(self) -> Announced:
@@ -137,7 +125,7 @@ class CohortPosterior:
 
     @cached_property
     def estimate(self) -> Estimate:
-        announced, weights = self.announced, self.weights.values
+        announced, weights = self.announced, self.weights
         means, sds = self.classes.mean_and_sd()
         if announced.mean is None:
             belief = Belief(*moments(means, weights))
@@ -146,12 +134,12 @@ class CohortPosterior:
         else:
             belief, mean = Belief(announced.mean, 0.0), Range.exactly(announced.mean)
         evidence, count = self.model.evidence, len(self.scores)
-        prior = self.model.shape_prior.belief if count or self.early_weights else belief
+        is_biased = count and not evidence.fair_sample
         update = Update(
-            prior,
-            (self._before_facts() or belief) if count else prior,
+            self.model.shape_prior.belief if count or evidence.facts else belief,
             belief,
-            head_start=float(weights @ self.head_starts) if count else 0.0,
+            head_start=float(weights @ self.head_starts) if is_biased else 0.0,
+            joke_shift=float(weights @ self.joke_shifts),
             fake_share=float(weights @ self.fake_shares) if count else 0.0,
             facts=len(evidence.facts),
             slips=len(evidence.poll.slips) + bool(evidence.own_slip),
@@ -170,25 +158,16 @@ class CohortPosterior:
         below, up_to = self.classes.seat_of.at(np.array([score - half, score + half])).T
         top = 100 * (size + 0.5 - ((below + up_to) / 2).clip(1, size)) / size
         place = (size + 1 - np.floor(up_to)).clip(max=size)
-        tops, places = quantiles(
-            np.array([top, place]), self.weights.values, (0.5, 0.05, 0.95, *MIDDLE)
-        ).tolist()
+        tops, places = quantiles(np.array([top, place]), self.weights, (0.5, 0.05, 0.95, *MIDDLE)).tolist()
         top_percent = Range(min(max(fmean(tops[3:]), tops[1]), tops[2]), *tops[1:3])
         rank = Range(*places[:3]) if spec.size else None
         return Standing(score, top_percent, rank, self._grades(score), self._face_value(score))
 
     def quantiles(self, levels: Floats) -> Floats:
-        classes, weights = self.classes, self.weights.values
+        classes, weights = self.classes, self.weights
         scores = classes.at(np.ceil(np.asarray(levels) * classes.seating.size - TOLERANCE))
         chosen = resample(weights, len(weights), classes.scores @ classes.seating.shares)
         return classes.seating.marked(scores[chosen])
-
-    def _before_facts(self) -> Belief | None:
-        if self.early_weights is None:
-            return None
-        _, below, variance = self.model.before_facts
-        mean, sd = moments(np.diff(below) @ self.model.start.grid.points, self.early_weights.values)
-        return Belief(mean, (sd**2 + variance) ** 0.5)
 
     def _face_value(self, score: float) -> float | None:
         """The top percent among the submissions. Blurred ones are smoothed, so it steps at none of them."""
@@ -221,7 +200,7 @@ class CohortPosterior:
         scale = self.announced.spec.scale
         if scale.is_absolute:
             return absolute_cuts(scale)
-        lowest, weights = self._lowest_scores, self.weights.values
+        lowest, weights = self._lowest_scores, self.weights
         ranges = stepped_range(lowest, weights)
         # A grade is empty if, in the middle class, it starts no lower than the grade above.
         taken = ranges[:, 0] < np.append(np.inf, ranges[:-1, 0])
@@ -239,5 +218,5 @@ class CohortPosterior:
         # In a small class the last grades have no seats, so even the last student does better.
         size = self.classes.seating.size
         grades = np.minimum(grades, (scale.seats(size) < size).sum())
-        chances = np.bincount(grades, self.weights.values, len(scale.labels))
+        chances = np.bincount(grades, self.weights, len(scale.labels))
         return dict(zip(scale.labels, (chances / chances.sum()).tolist(), strict=True))

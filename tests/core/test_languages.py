@@ -123,6 +123,6 @@ async def test_the_longest_replies_fit(korean_room):
     await room.rep.run("exam board", exam=name)
     assert "예상은 얼마나 맞았을까" in room.public()[0]
     assert "교과서 공식" in await reply.press("계산 과정 보기")
-    assert "1/2쪽" in await student.run("me")
+    assert len((await student.run("me")).options) == 12
     assert "점수 12개" in await student.run("privacy")
     assert "1/3쪽" in await room.rep.run("exam list")

@@ -62,7 +62,7 @@ def assert_coherent(posterior, spec, score):
     assert min(standing.grades.values()) >= 0
     assert sum(standing.grades.values()) == pytest.approx(1)
     assert estimate.update.posterior.mean == estimate.mean.estimate
-    assert np.isfinite([estimate.update.after_scores.mean, estimate.update.prior.sd, estimate.sd]).all()
+    assert np.isfinite([estimate.update.joke_shift, estimate.update.prior.sd, estimate.sd]).all()
     curve = estimate.curve
     assert (
         (curve.low >= 0).all() and (curve.low <= curve.density).all() and (curve.density <= curve.high).all()
@@ -273,14 +273,6 @@ def test_a_head_count_fixes_the_rank_just_below_it():
     assert (rank.low, rank.high) == (6, 6)
 
 
-def test_the_explanation_separates_scores_from_facts():
-    update = fitted(bell(25), facts=(Fact(MEAN, 52.3),)).estimate.update
-    without = fitted(bell(25)).estimate.update
-    assert update.after_scores.mean == pytest.approx(without.posterior.mean, abs=1)
-    assert update.after_scores.sd == pytest.approx(without.posterior.sd, rel=0.25)
-    assert (update.posterior.mean, update.facts) == (52.3, 1)
-
-
 def test_slips_place_their_scores_and_a_wild_one_is_ignored():
     slips = [Slip(60, 0.5), Slip(75, 0.16), Slip(84, 0.055)]
     honest = fitted(bell(20), slips=slips)
@@ -294,7 +286,7 @@ def test_my_own_slip_moves_my_estimate():
     mine = fitted(blur=4).including(Observation(82, 0.08))
     assert mine.standing(82).top_percent.estimate == pytest.approx(8, abs=1)
     assert mine.estimate.update.slips == 1
-    assert mine.estimate.update.posterior.mean < mine.estimate.update.after_scores.mean - 3
+    assert mine.estimate.mean.estimate < fitted(blur=4).including(Observation(82)).estimate.mean.estimate - 3
 
 
 def test_the_organisers_expectation_is_the_prior():

@@ -28,7 +28,7 @@ async def test_a_conflict_is_told_widens_the_ranges_and_teaches_nothing(room):
     ).groups()
     assert float(low) < 42 and float(high) > 63
     await room.rep.run("exam create", name="English")
-    assert "earlier exam" not in await room.rep.run("gradecut", exam="English")
+    assert "earlier exam" not in await (await room.rep.run("gradecut", exam="English")).explained()
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ async def test_negative_marking(room, model):
     await room.rep.run("course create", name="Physics", parts="GATE 50, Final 50")
     assert "less than the lowest possible score, -25" in await room.join().submit(-26)
     student, *_ = await room.crowd(["-7.5", "−3", 4, 10, 12, 15, 22, 31, -1, 8])
-    assert "GATE · -7.5/100" in await student.run("me")
+    assert (await student.run("me")).rows["GATE"][0] == "-7.5/100"
     assert "GATE (50%): -7.5/100 → -3.75" in await student.run("need")
     assert "lower quartile -2" in await room.rep.run("exam fact", fact="q1 -2")
     assert re.search(r"Grade 8: -\d", (await student.run("gradecut", score="-5")).text)

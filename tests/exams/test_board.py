@@ -84,7 +84,7 @@ async def test_a_board_that_is_gone_or_out_of_reach_is_given_up(room, status, co
 async def test_a_passing_failure_is_tried_again(room):
     room.env.inject_error("PATCH", "/channels/*/messages/*", status=400, code=30046)
     await room.crowd(FIVE)
-    assert "Based on 0 scores" in await board_after_a_round(room)
+    assert "No cuts yet" in await board_after_a_round(room)
     assert "Based on 5 scores" in await board_after_a_round(room)
 
 

@@ -14,6 +14,10 @@ def class_mean(reply):
     return float(re.search(r"Class mean ([\d.]+)", reply.text)[1])
 
 
+async def ledger(room):
+    return await (await room.bystander.run("gradecut")).explained()
+
+
 async def replies_of_ten(room, **settings):
     await room.rep.run("exam create", name="Maths", size=227, **settings)
     return [await room.join().submit(score) for score in TEN]
@@ -29,7 +33,7 @@ async def test_they_join_in_fives_and_move_the_estimate(room, grade, sign):
     await replies[4].pick(grade)
     await room.restart()
     after = await room.bystander.run("gradecut")
-    assert "That allows for 5 grades from last term" in after
+    assert "by 5 grades from last term" in await after.explained()
     assert sign * (class_mean(after) - class_mean(before)) > 2
 
 
@@ -37,7 +41,7 @@ async def test_a_batch_of_scores_brings_out_no_grade(room):
     replies = await replies_of_ten(room)
     await replies[0].pick("Grade 1")
     await room.crowd(TEN)
-    assert "last term" not in await room.bystander.run("gradecut")
+    assert "last term" not in await ledger(room)
 
 
 async def test_a_member_counts_towards_one_batch_whatever_they_change_or_withdraw(room):
@@ -48,11 +52,11 @@ async def test_a_member_counts_towards_one_batch_whatever_they_change_or_withdra
     for reply in replies[:4]:
         await reply.person.run("withdraw")
         await (await reply.person.submit(70)).pick("Grade 3")
-    assert "allows for 5 grades" in await room.bystander.run("gradecut")
+    assert "by 5 grades" in await ledger(room)
     await replies[0].person.run("withdraw")
     for reply in replies[6:]:
         await reply.pick("Grade 4")
-    assert "allows for 9 grades" in await room.bystander.run("gradecut")
+    assert "by 9 grades" in await ledger(room)
 
 
 async def test_a_withdrawn_grade_hides_nobody(room):
@@ -61,7 +65,7 @@ async def test_a_withdrawn_grade_hides_nobody(room):
         await reply.pick("Grade 2")
         if reply is replies[0]:
             await reply.person.run("withdraw")
-    assert "last term" not in await room.bystander.run("gradecut")
+    assert "last term" not in await ledger(room)
 
 
 async def test_privacy_lists_it_and_it_goes_with_the_score(room):

@@ -30,7 +30,7 @@ async def test_a_list_is_previewed_then_gives_exact_cuts_and_ranks(room):
     done = await preview.press("Import: this is the whole class")
     assert "Grade cuts\nGrade 1: 97\nGrade 2: 92\n" in done
     assert "9th of 60, one of 3 tied" in await early.run("me")
-    assert "Grade 1\nTop 2.5%\n2nd of 60" in await room.join().submit(97)
+    assert "Grade 1\nTop 2.5% · 98th percentile\n2nd of 60" in await room.join().submit(97)
     unlisted = await room.join().submit(96.5)
     assert "Nobody on the official list has this score" in unlisted
     assert "saved\nGrade 2\n" in unlisted
@@ -88,4 +88,4 @@ async def test_a_list_teaches_the_estimator_about_this_server(room):
     await room.crowd([80, 85, 90, 95, 98])
     await imported(room)
     await room.rep.run("exam create", name="English")
-    assert "From 1 earlier exam here" in await room.join().submit(80, exam="English")
+    assert "from 1 earlier exam here" in await (await room.join().submit(80, exam="English")).explained()

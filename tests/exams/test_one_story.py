@@ -9,18 +9,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.core.words import Words, unstyled
-from bot.exams.cuts.service import summary_of
-from bot.exams.cuts.views import cuts_section, grade_line
+from bot.exams.cuts.lines import cuts_section, grade_line
+from bot.exams.cuts.summary import summary_of
 from bot.main import main
 from engine.evidence import Evidence, ExamSpec, Model, Observation, Poll, Rank
 from engine.inference import infer
 from engine.scales import CSAT, FIVE_GRADE, NINE_GRADE
 
 ENGLISH = Words("en")
+STATED = re.compile(r"(?:(?:Most likely|Around) grade|^Grade(?= \d$)) (\d)", re.MULTILINE)
 
 
 def assert_the_cuts_give_the_grade(text, score):
-    stated = int(re.search(r"(?:Most likely grade|^Grade) (\d)(?!:)", text, re.MULTILINE)[1])
+    stated = int(STATED.search(text)[1])
     cuts = {int(grade): float(cut) for grade, cut in re.findall(r"^Grade (\d): ([\d.]+)", text, re.MULTILINE)}
     assert all(score < cut for grade, cut in cuts.items() if grade < stated)
     assert score >= cuts.get(stated, 0) or stated == max(
@@ -81,7 +82,7 @@ async def test_so_do_the_replies_in_discord(room, size):
     grades = []
     for score in range(40, 100, 3):
         assert_the_cuts_give_the_grade((reply := await room.join().submit(score)).text, score)
-        grades.append(int(re.search(r"Most likely grade (\d)", reply.text)[1]))
+        grades.append(int(STATED.search(reply.text)[1]))
         await reply.press("Withdraw")
     assert grades == sorted(grades, reverse=True)
 

@@ -124,7 +124,7 @@ async def test_a_slip_follows_a_corrected_class_size(room):
     student, *_ = await room.crowd(FIVE, rank="5")
     assert "5 rank slips" in await room.rep.run("gradecut")
     await room.rep.run("exam edit", size=227)
-    assert "Grade 1\nTop 2% · 5th of 227" in await student.run("me")
+    assert "Grade 1\nTop 2% · 98th percentile\n5th of 227" in await (await student.run("me")).pick("Maths")
     await room.crowd(FIVE)
     assert "rank slip" not in await room.rep.run("gradecut")
 
@@ -179,7 +179,7 @@ async def test_an_earlier_exams_official_mean_teaches_the_next(room):
     await room.crowd([70, 75, 80, 85, 90] * 4)
     await room.rep.run("exam fact", fact="mean 45")
     await room.rep.run("exam create", name="Second", size=200)
-    assert "From 1 earlier exam here" in await room.join().submit(80, exam="Second")
+    assert "from 1 earlier exam here" in await (await room.join().submit(80, exam="Second")).explained()
 
 
 async def test_seats_and_how_the_cuts_moved(room):
@@ -193,16 +193,16 @@ async def test_seats_and_how_the_cuts_moved(room):
 
 
 async def test_my_card_pages(room):
-    await room.rep.run("exam create", name=", ".join(f"Quiz {letter}" for letter in "ABCDEFGHIJ"))
+    letters = "ABCDEFGHIJKLMNOPQ"
+    await room.rep.run("exam create", name=", ".join(f"Quiz {letter}" for letter in letters))
     student = room.join()
-    for letter in "ABCDEFGHIJ":
+    for letter in letters:
         await student.submit(82, exam=f"Quiz {letter}")
     first = await student.run("me")
-    assert "Quiz H" in first
-    assert "Quiz I" not in first
+    assert list(first.rows) == [f"Quiz {letter}" for letter in letters[:16]]
     second = await first.press("Next")
     assert list(second.buttons) == ["Previous"]
-    assert (await second.pick("Quiz J")).title == "Quiz J · your 82"
+    assert (await second.pick("Quiz Q")).title == "Quiz Q · your 82"
 
 
 async def test_one_server_never_reaches_anothers_exams(room):

@@ -12,10 +12,15 @@ async def test_twelve_members_submit_in_a_fresh_server_and_their_scores_survive_
         reply = await person.submit(score)
         assert reply.title == f"Exam 1 · {score} saved"
         assert reply.has_chart
-        assert re.search(r"Most likely grade \d \((.+\n)+Top [\d.]+%", reply.text)
+        assert re.search(r"grade \d: \d+% chance\n(.+\n)+(Top|Ahead of) [\d.]+%", reply.text)
         assert "Estimated cuts (90% range)\nGrade 1: " in reply
-        assert "How Bayes got here" in reply
-        assert list(reply.buttons) == ["Show the maths", "Withdraw"]
+        assert "We expected a class mean of" in reply
+        assert list(reply.buttons)[:4] == [
+            "How Bayes got here",
+            "Add my rank",
+            "Add the announced mean",
+            "Withdraw",
+        ]
         assert ("so I opened one" in reply) == (person is people[0])
     assert room.public() == []
 
@@ -24,7 +29,7 @@ async def test_twelve_members_submit_in_a_fresh_server_and_their_scores_survive_
     assert (await people[0].run("gradecut")).text == before.text
     assert "Based on 10 scores" in before
     for person, score in zip(people, TWELVE, strict=True):
-        assert f"Exam 1 · {score}/100" in await person.run("me")
+        assert (await person.run("me")).rows["Exam 1"][0] == f"{score}/100"
 
 
 async def test_own_score_is_counted_once(room):
@@ -40,9 +45,11 @@ async def test_first_textbook_reply_has_the_known_answer(room):
     reply = await room.join().submit(82)
     assert "Top 29%" in reply
     assert "Grade 2: 92 (78–100)" in reply
-    assert "the estimate is 73.7 ± 8.3" in reply
+    assert "mean of 70, saw one score of 82, and now believe 73.7" in reply
     assert "Little is known yet" in reply
-    assert "= 73.69 ± 8.32" in await reply.press("Show the maths")
+    assert (
+        "0.31 × (82 − 70) ≈ +3.7\n= 73.7 is the posterior.\nIt may be off by 8.3" in await reply.explained()
+    )
 
 
 async def test_the_maths_ends_at_the_mean_that_gradecut_shows(room):
@@ -50,9 +57,9 @@ async def test_the_maths_ends_at_the_mean_that_gradecut_shows(room):
     await room.rep.run("exam fact", fact="mean 58")
     cuts = await room.bystander.run("gradecut")
     assert "Class mean 58" in cuts
-    maths = await cuts.press("Show the maths")
-    assert "Posterior class mean: 58" in maths
-    assert "The textbook formula" in maths
+    maths = await cuts.press("How Bayes got here")
+    assert "= 58 is the posterior" in maths
+    assert "The textbook, which assumes" in maths
 
 
 @pytest.mark.parametrize(
@@ -88,8 +95,8 @@ async def test_another_exam_keeps_both_scores(room):
     menu = await (await student.submit(64)).press("It's another exam")
     assert (await menu.pick("A new exam")).title == "Exam 2 · 64 saved"
     card = await student.run("me")
-    assert "Exam 1 · 82/100" in card
-    assert "Exam 2 · 64/100" in card
+    assert card.rows["Exam 1"][0] == "82/100"
+    assert card.rows["Exam 2"][0] == "64/100"
     assert list((await student.submit(70)).options) == ["A new exam", "Exam 1", "Exam 2"]
 
 
@@ -118,7 +125,7 @@ async def test_a_what_if_stores_nothing(room):
     await room.crowd(TWELVE[:5])
     reply = await room.bystander.run("gradecut", score="90")
     assert reply.title == "Exam 1 · what if 90? (not saved)"
-    assert "Most likely grade" in reply
+    assert re.search(r"grade \d: \d+% chance", reply.text)
     assert "Nothing here yet" in await room.bystander.run("me")
 
 
@@ -126,7 +133,7 @@ async def test_a_slip_gives_the_official_grade(room):
     await room.rep.run("exam create", name="Maths", size=178, scale="5-grade")
     student = room.join()
     reply = await student.submit(91, rank="17(2)")
-    assert "Grade 1\nTop 9.6%\n17th of 178, one of 2 tied" in reply
+    assert "Grade 1\nTop 9.6% · 90th percentile\n17th of 178, one of 2 tied" in reply
     assert "17th of 178" in await student.submit(91)
     assert "doesn't fit a class of 178" in await student.submit(91, rank="179")
 

@@ -1,5 +1,7 @@
 """A score must never land in the wrong exam, or on the wrong maximum or scale."""
 
+import re
+
 import pytest
 
 LETTERS = "A>=90,B>=80,C>=70,F"
@@ -9,8 +11,8 @@ async def test_a_fraction_opens_an_exam_out_of_its_own_maximum(room):
     first = room.join()
     assert "so I opened one: out of 50" in await first.submit("41/50")
     *_, best = await room.crowd([38, 35, 47])
-    assert "Exam 1 · 41/50" in await first.run("me")
-    assert "Exam 1 · 47/50" in await best.run("me")
+    assert (await first.run("me")).rows["Exam 1"][0] == "41/50"
+    assert (await best.run("me")).rows["Exam 1"][0] == "47/50"
 
 
 async def test_a_score_over_100_asks_for_the_maximum_once(room):
@@ -159,7 +161,7 @@ async def test_english_and_korean_history_are_absolute_in_the_csat(korean_room, 
     assert "한국사\n50점 만점" in made
     for exam, score, grade in [("영어", 89, "2등급"), ("한국사", 40, "1등급")]:
         assert (await room.join().submit(score, exam=exam)).text.splitlines()[1] == grade
-    assert "예상" in (await room.join().submit(89, exam="국어")).text.splitlines()[1]
+    assert "일 확률" in (await room.join().submit(89, exam="국어")).text.splitlines()[1]
 
 
 async def test_two_digits_after_a_comma_ask_in_every_command(room):
@@ -179,7 +181,7 @@ async def test_a_late_answer_does_not_overrule_a_classmates(room):
     questions = [await first.submit(112), await second.submit(115)]
     await questions[0].press("Out of 150")
     assert "Out of 150" in await questions[1].press("Out of 120")
-    assert "112/150\nMost likely" in await first.run("me")
+    assert re.search(r"112/150 +\d +\d+%", (await first.run("me")).text)
 
 
 async def test_an_assumed_maximum_gives_way_to_the_courses(room):

@@ -103,7 +103,7 @@ async def test_a_change_on_a_full_disk_is_all_or_nothing_and_says_which(room, mo
     await room.restart()
     assert await seen() == now
     assert (now == before) == (reply.title == "Not saved")
-    assert "90/50\nMost likely" not in now[0]
+    assert not re.search(r"90/50 +\d", now[0])
 
 
 @pytest.mark.parametrize("change", [lower_the_maximum, delete_the_exam, remove_the_list])
@@ -203,7 +203,7 @@ async def test_a_lost_catalogue_is_restored_without_losing_newer_scores(room, gr
     maximum = 100 if loss == "whole server" else 120
     assert f"82/{maximum}" in (plan := await early.run("need")) and "9/10" in plan
     card = await late.run("me")
-    assert ["64/120" in card, "Art · 64/100" in card] == [loss != "whole server"] * 2
+    assert ["64/120" in card, "64/100" in card.rows.get("Art", ())] == [loss != "whole server"] * 2
 
 
 async def test_a_deleted_exam_comes_back_by_restore_and_not_by_its_file(room, gradecut, monkeypatch):
@@ -219,7 +219,7 @@ async def test_a_deleted_exam_comes_back_by_restore_and_not_by_its_file(room, gr
     assert "It has: Maths (" in gradecut("restore", BACKUP, "--exam", "Music")[1]
     assert gradecut("restore", BACKUP, "--exam", "maths")[0] == 0
     await room.restart()
-    assert "Maths · 82/100" in await student.run("me")
+    assert (await student.run("me")).rows["Maths"][0] == "82/100"
     assert "Art" not in await room.rep.run("exam list")
 
     later = room.env.now() + timedelta(days=181)
@@ -281,7 +281,7 @@ async def test_with_no_backup_a_catalogue_is_rebuilt_and_a_lost_file_is_named(ro
     room.store.close()
     (room.folder / "catalogue.db").write_bytes(b"garbled" * 999)
     assert gradecut("restore") == (0, f"Server {room.guild.id}, Maths: restored.\n")
-    assert "of 230" in await student.run("me")
+    assert "of 230" in await (await student.run("me")).pick("Maths")
     room.store.close()
     next(room.folder.glob("exam-*.db")).write_bytes(b"garbled" * 999)
     code, printed = gradecut("restore")

@@ -48,7 +48,7 @@ async def test_asking_about_a_course_keeps_it_and_its_exams(room, on_day):
     await on_day(179)
     await student.run("need")
     await on_day(358)
-    assert "Maths midterm · 82/100" in await student.run("me")
+    assert (await student.run("me")).rows["Maths midterm"][0] == "82/100"
     assert "Maths" in await room.rep.run("course list")
     await on_day(359)
     assert "no courses yet" in await room.rep.run("course list")
@@ -103,7 +103,7 @@ async def test_what_an_exam_taught_outlives_it(room, on_day):
     await room.rep.run("exam create", name="Second", size=200)
     await room.crowd([60, 70, 80, 85, 90], exam="Second")
     before = await room.bystander.run("gradecut", exam="Second")
-    assert "From 1 earlier exam here" in before
+    assert "from 1 earlier exam here" in await before.explained()
     await on_day(180)
     await room.restart()
     assert "First" not in await room.rep.run("exam list")

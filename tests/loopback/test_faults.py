@@ -129,7 +129,7 @@ async def test_a_corrupt_or_newer_exam_leaves_the_others_working(discord, data):
         replies = [await discord.ask(*burst(discord, [9], exam=name)) for name in names]
         assert ["nothing was saved" in reply.text for reply in replies] == [True, True, True, False]
         assert str(data) not in replies[0].text
-        assert "Fine · 33/100" in (await discord.ask(discord.command("me", 9))).text
+        assert "33/100" in (await discord.ask(discord.command("me", 9))).text
         code, output = await finished(discord, data, "doctor")
         assert (code, output.count("is damaged"), output.count("newer gradecut")) == (2, 2, 1)
         question = await discord.ask(discord.command("exam delete", exam="Garbled"))

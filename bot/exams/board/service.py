@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from bot.core.context import Context
 from bot.exams import choosing
-from bot.exams.cuts.service import Summary, class_summary
+from bot.exams.cuts.service import class_summary
+from bot.exams.cuts.summary import Summary
 from bot.exams.posteriors import class_posterior, evidence_of, fitted
 from engine.evidence import FactKind
 from engine.results import Range

@@ -6,33 +6,33 @@ from bot.core.report import Choice, Report, Section, run
 from bot.core.words import Words, points_in_range
 from bot.exams.board.service import BoardView
 from bot.exams.cuts.charts import standing_chart
-from bot.exams.cuts.views import basis, cautions, cuts_section, mean_line
+from bot.exams.cuts.explanation import bayes_section
+from bot.exams.cuts.lines import basis, cautions, cuts_section, mean_line
 from storage.records import Exam
 
 
 def board(_: Words, view: BoardView) -> Report:
     exam, summary = view.exam, view.summary
+    title = _("{exam} · live grade cuts", exam=exam_name(_, exam))
+    how = _("Use the button, not the chat box: only you see your reply.")
+    how = _("This exam is closed.") if exam.closed else how
+    enter = Choice(_("Enter my score"), run("submit", score=None, exam=exam.id), primary=True)
+    buttons = (
+        *(() if exam.closed else (enter,)),
+        Choice(_("Where do I stand?"), run("standing", exam=exam.id)),
+    )
+    if summary.is_blank:
+        begin = _("No cuts yet. They appear here once the first five or so have entered a score.")
+        return Report(title, ("" if exam.closed else begin, how), buttons=buttons)
     facts = ", ".join(fact_name(_, fact) for fact in exam.facts)
-    lines = (
-        mean_line(_, summary),
-        _("Announced: {facts}", facts=facts) if facts and not exam.has_official_list else "",
-        *cautions(_, summary),
-        _("This exam is closed.")
-        if exam.closed
-        else _("Use the button, not the chat box: only you see your reply."),
-    )
-    enter = (
-        ()
-        if exam.closed
-        else (Choice(_("Enter my score"), run("submit", score=None, exam=exam.id), primary=True),)
-    )
+    announced = _("Announced: {facts}", facts=facts) if facts and not exam.has_official_list else ""
     return Report(
-        _("{exam} · live grade cuts", exam=exam_name(_, exam)),
-        lines,
+        title,
+        (mean_line(_, summary), announced, *cautions(_, summary), how),
         standing_chart(_, summary),
-        (cuts_section(_, summary), _comparison_section(_, view)),
+        (bayes_section(_, summary), cuts_section(_, summary), _comparison_section(_, view)),
         basis(_, summary),
-        buttons=(*enter, Choice(_("Where do I stand?"), run("standing", exam=exam.id))),
+        buttons=buttons,
     )
 
 

@@ -1,16 +1,12 @@
-"""The class's estimated curve in grade bands, and how the cuts moved."""
-
-from dataclasses import astuple
+"""The class's estimated curve in grade bands. It is drawn for every member, so it must be quick."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.core import sheet
 from bot.core.canvas import (
     FULL,
     GAP,
     GREY,
-    HEIGHT,
     INK,
     WIDTH,
     Canvas,
@@ -21,17 +17,18 @@ from bot.core.canvas import (
 )
 from bot.core.names import capital_grade_name
 from bot.core.report import Chart
-from bot.core.words import Words, number, points, unstyled
-from bot.exams.cuts.service import Summary
+from bot.core.words import Words, number, shortened, unstyled
+from bot.exams.cuts.lines import cuts_section, mean_line
+from bot.exams.cuts.summary import Summary
 from engine.results import Curve, Floats
-from storage.records import ShownCuts
 
 LEFT, RIGHT = 30, WIDTH - 30
-MARKER_TOP, PLOT_TOP, PLOT_BOTTOM, STRIP_BOTTOM, LEGEND_TOP = 24, 94, 349, 399, 451
+MARKER_TOP, MEAN_TOP, PLOT_TOP, PLOT_BOTTOM, STRIP_BOTTOM, LEGEND_TOP = 14, 76, 108, 349, 399, 451
 PLOT_HEIGHT = PLOT_BOTTOM - PLOT_TOP  # at most 255, so that a height is a byte
+DASH = 10
+LONGEST_ALT_TEXT = 1024  # Discord's limit
 VEIL = 2  # a strength
 _HEIGHTS = np.arange(PLOT_HEIGHT, 0, -1, dtype=np.uint8)[:, None]  # of each row, above the axis
-MOST_LINES = 4
 
 
 def standing_chart(_: Words, summary: Summary, marker: str = "") -> Chart:
@@ -54,13 +51,30 @@ def standing_chart(_: Words, summary: Summary, marker: str = "") -> Chart:
         else _("Estimated grades and cuts · pale area: 90% range")
     )
     canvas.paint_centred(WIDTH / 2, LEGEND_TOP, lettering(legend, 25), min(dark + 1, 15))
+    _mark_mean(_, canvas, summary, scores, min(dark + 1, 15))
     if summary.standing and marker:
         x = _x(summary.standing.score, scores)
         canvas.paint_centred(x, MARKER_TOP, pill(unstyled(marker), 30), dark)
         canvas.paint_centred(
             x, MARKER_TOP + 52, np.full((PLOT_BOTTOM - MARKER_TOP - 48, 4), FULL, np.uint8), dark
         )
-    return Chart(canvas.png(), _("The class's score curve, divided into grades"))
+    return Chart(canvas.png(), _alt_text(_, summary))
+
+
+def _mark_mean(_: Words, canvas: Canvas, summary: Summary, scores: Floats, ink: int) -> None:
+    """A dashed line, labelled on the side away from the reader's own marker."""
+    mean = summary.estimate.mean.estimate
+    x, label = _x(mean, scores), lettering(_("mean {value}", value=number(mean, summary.mean_decimals)), 26)
+    for y in range(MEAN_TOP, PLOT_BOTTOM - DASH, 2 * DASH):
+        canvas.paint_centred(x, y, np.full((DASH, 3), FULL, np.uint8), ink)
+    side = 1 if summary.standing and summary.standing.score < mean else -1
+    canvas.paint_centred(x + side * (label.shape[1] / 2 + GAP), MEAN_TOP - 6, label, ink)
+
+
+def _alt_text(_: Words, summary: Summary) -> str:
+    cuts = cuts_section(_, summary)
+    lines = [_("The class's score curve"), mean_line(_, summary), f"{cuts.title}: {', '.join(cuts.lines)}"]
+    return shortened(unstyled(". ".join(lines)), LONGEST_ALT_TEXT)
 
 
 def _extent(summary: Summary) -> tuple[float, float]:
@@ -123,50 +137,8 @@ def _divided(strengths: Strengths, grades: NDArray[np.uint8]) -> Strengths:
 
 def _axis(canvas: Canvas, summary: Summary, scores: Floats, ink: int) -> None:
     """The cuts are the ticks. Where two would collide, the better grade's is kept."""
-    top = summary.evidence.spec.max_score
-    cuts = [cut.score for cut in summary.estimate.cuts if cut.score]
-    ticks = [
-        (
-            cut.estimate,
-            number(cut.low, 2)
-            if cut.low == cut.high
-            else points(cut.estimate, top, summary.extra_digits(cut.estimate)),
-        )
-        for cut in cuts
-    ]
+    ticks = [(cut.score.estimate, summary.printed(cut.score)) for cut in summary.estimate.cuts if cut.score]
     ticks += [(end, number(end)) for end in scores[[-1, 0]].tolist()]
     canvas.paint_ticks(
         (_x(score, scores), STRIP_BOTTOM + 4, lettering(text, 28), ink) for score, text in ticks
     )
-
-
-def trend_chart(_: Words, shown: tuple[ShownCuts, ...]) -> Chart:
-    rows = [[cut.score for cut in then.cuts[:MOST_LINES]] for then in shown]
-    cuts = np.array([[astuple(one) if one else [np.nan] * 3 for one in row] for row in rows]).T
-    known = cuts[np.isfinite(cuts)] if np.isfinite(cuts).any() else np.zeros(1)
-    margin = max(np.ptp(known), 1) / 20
-    span, (left, top, floor) = (known.min() - margin, known.max() + margin), (80, 70, 405)
-    xs, (middles, lows, highs) = (
-        np.linspace(left + 36, RIGHT - 36, len(shown)),
-        np.interp(cuts, span, (floor, top)),
-    )
-    with sheet.sheet(HEIGHT) as drawn:
-        for grade, colour in enumerate(map(sheet.hex_colour, grade_colours(MOST_LINES)[: len(middles)])):
-            drawn.key(
-                left + 200 * grade,
-                32,
-                sheet.fitted(capital_grade_name(_, shown[-1].cuts[grade].grade), 160),
-                colour,
-            )
-            drawn.line(xs, middles[grade], colour, marker="o", markersize=8)
-            band = np.column_stack([np.r_[xs, xs[::-1]], np.r_[lows[grade], highs[grade, ::-1]]])
-            drawn.shape(band[np.isfinite(band[:, 1])], colour, 0.1)
-        drawn.line((left, left, RIGHT), (top, floor, floor), sheet.GREY, 1)
-        for score in sheet.round_figures(span, 5):
-            drawn.text(
-                left - 8, float(np.interp(score, span, (floor, top))), number(score), size=26, ha="right"
-            )
-        for step in np.unique(np.linspace(0, len(shown) - 1, 7).round().astype(int)):
-            drawn.text(float(xs[step]), floor + 24, str(shown[step].count), size=26, ha="center")
-        drawn.text(WIDTH / 2, floor + 60, _("Scores so far · pale area: 90% range"), size=26, ha="center")
-        return drawn.finished(_("The top grades' cuts as scores came in"))

@@ -19,15 +19,15 @@ async def gradecut(request: Request, exam: str = "", score: str = "") -> Report:
     return await request.show(views.cuts, await request.use(service.cuts, exam, score))
 
 
-@button("standing", "exam")
-async def standing(request: Request, exam: str) -> Report:
-    return await request.show(views.own_standing, await request.use(service.standing, exam))
+@button("standing", "exam", "figures", forms={"figures": views.figures_form})
+async def standing(request: Request, exam: str, figures: str = "") -> Report:
+    return await request.show(views.own_standing, await request.use(service.standing, exam, figures))
 
 
-@button("maths", "exam", "own")
-async def maths(request: Request, exam: str, own: bool = False) -> Report:
-    answer = await (request.use(service.standing, exam) if own else request.use(service.cuts, exam))
-    return views.maths(request.words, answer)
+@button("maths", "exam", "own", "score", "figures")
+async def maths(request: Request, exam: str, own: bool = False, score: str = "", figures: str = "") -> Report:
+    answer = request.use(service.standing, exam, figures) if own else request.use(service.cuts, exam, score)
+    return await request.show(views.maths, await answer)
 
 
 @button("seats", "exam")

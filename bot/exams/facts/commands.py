@@ -7,8 +7,8 @@ from bot.core.names import exam_name
 from bot.core.report import Choice, Menu, Report, again
 from bot.core.words import N_, Words, bulleted
 from bot.exams.commands import EXAM, WHICH_EXAM
+from bot.exams.cuts.lines import basis, cautions, cuts_section
 from bot.exams.cuts.service import ExamSummary
-from bot.exams.cuts.views import basis, cautions, cuts_section
 from bot.exams.facts import service
 from bot.exams.facts.service import fact_key
 from engine.evidence import Model

@@ -17,8 +17,8 @@ from bot.core.words import N_, Words, number
 from bot.exams import choosing
 from bot.exams.commands import EXAM, WHICH_EXAM
 from bot.exams.cuts.charts import standing_chart
+from bot.exams.cuts.lines import basis, cuts_section, mean_line
 from bot.exams.cuts.service import ExamSummary
-from bot.exams.cuts.views import basis, cuts_section, mean_line
 from bot.exams.official import service
 from bot.exams.official.service import Preview
 from bot.score_lists.results import LARGEST_FILE, TOO_LARGE, UNREADABLE, ScoreList

@@ -8,6 +8,7 @@ from bot.core.report import Report
 from bot.core.words import N_
 from bot.exams.commands import WHICH_EXAM
 from bot.exams.cuts.service import standing
+from bot.exams.cuts.views import own_standing
 from bot.exams.submit import service, views
 
 
@@ -48,3 +49,9 @@ async def submit(
 async def last_grade(request: Request, exam: str, grade: str) -> Report:
     await request.use(service.give_last_grade, exam, grade)
     return await request.show(views.last_grade_saved, grade, await request.use(standing, exam))
+
+
+@button("add_rank", "exam", "rank", forms={"rank": views.rank_form})
+async def add_rank(request: Request, exam: str, rank: str) -> Report:
+    await request.use(service.add_rank, exam, rank)
+    return await request.show(own_standing, await request.use(standing, exam))

@@ -65,6 +65,15 @@ def submit(
     return _save(context, exam, replace(row, lookups=row.lookups + exam.has_official_list), entry)
 
 
+def add_rank(context: Context, which: str, rank: str) -> None:
+    """Slips come out long after an exam is closed, so that is no bar."""
+    exam = choosing.named(context, which)
+    row = snapshots.own_row(context, exam)
+    if row.live is None:
+        raise UserError(NONE_HERE, exam=exam)
+    _save(context, exam, row, _ranked(row.live, rank, exam.spec))
+
+
 def give_last_grade(context: Context, which: str, label: str) -> Exam:
     exam = context.use(choosing.named(context, which))
     file, row = context.server.file(exam), snapshots.own_row(context, exam)
@@ -78,11 +87,12 @@ def give_last_grade(context: Context, which: str, label: str) -> Exam:
 
 def _entry(typed: TypedScore, rank: str, spec: ExamSpec) -> Submission:
     entry = Submission(points_on(spec, typed), is_share=typed.out_of is not None)
-    return (
-        replace(entry, rank=parse_slip(rank, spec.size), size_assumed=not slip_has_size(rank))
-        if rank.strip()
-        else entry
-    )
+    return _ranked(entry, rank, spec) if rank.strip() else entry
+
+
+def _ranked(entry: Submission, rank: str, spec: ExamSpec) -> Submission:
+    slip = parse_slip(rank, spec.size)
+    return Submission(entry.score, slip, entry.is_share, size_assumed=not slip_has_size(rank))
 
 
 def _save(context: Context, exam: Exam, row: MemberRow, entry: Submission) -> Receipt:

@@ -47,3 +47,8 @@ def score_form(_: Words) -> Form:
 
 def maximum_form(_: Words) -> Form:
     return Form(_("What is the exam out of?"), (FormField("out_of", _("Full marks"), "150"),))
+
+
+def rank_form(_: Words) -> Form:
+    field = FormField("rank", _("Rank on your report card"), _("52, 52(2) or 52(2)/227"))
+    return Form(_("Your rank, in private"), (field,))

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from bot.core.grading import parse_grade
 from bot.core.typed import TypedScore, parse_score
-from bot.exams.cuts.service import FEW_SCORES
+from bot.exams.cuts.summary import FEW_SCORES
 from engine.errors import UserError
 from engine.results import Range, certain_grade
 from engine.semester.classes import Part, model_exam

@@ -6,7 +6,7 @@ from bot.core.grading import scale_label
 from bot.core.names import capital_grade_name, count_text, grade_name, size_text
 from bot.core.report import Action, Chart, Choice, Menu, Report, Section, instead
 from bot.core.words import N_, Words, bold, bulleted, chance, dotted, number, points_in_range
-from bot.exams.cuts.views import WORTH_MENTIONING
+from bot.exams.cuts.lines import WORTH_MENTIONING
 from bot.semester.need.chart import chance_chart
 from bot.semester.need.plan import Outcome, Plan, PlanPart
 from bot.semester.need.service import CoursePlan
