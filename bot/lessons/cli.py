@@ -7,26 +7,47 @@ from typing import Any, TypeVar
 
 import click
 
+from bot.core.report import Report
 from bot.core.terminal import chart_option, json_option, print_json, print_report, save_chart, worded
-from bot.core.words import Words
-from bot.lessons import dice, screening, simpson, update
-from bot.lessons.service import Lesson
+from bot.core.words import Words, unstyled
+from bot.lessons import (
+    dice,
+    dice_pages,
+    screening,
+    screening_pages,
+    simpson,
+    simpson_pages,
+    update,
+    update_pages,
+)
+from bot.lessons.service import Lesson, LongForm
+from bot.lessons.views import rounding_note
 
 T = TypeVar("T")
 
 
-def taught(module: Lesson[T]) -> Callable[[Callable[..., T]], Callable[..., None]]:
-    """Shows the lesson that a command returns, with --chart, --json and --lang."""
+def taught(module: Lesson[T], long_form: LongForm[T]) -> Callable[[Callable[..., T]], Callable[..., None]]:
+    """Shows the lesson that a command returns, with --explain, --chart, --json and --lang."""
 
     def decorate(prepare: Callable[..., T]) -> Callable[..., None]:
+        @click.option("--explain", is_flag=True, help="Go on to the reasoning, step by step.")
         @wraps(prepare)
-        def teach(_: Words, chart: Path | None, as_json: bool, **options: Any) -> None:
+        def teach(_: Words, explain: bool, chart: Path | None, as_json: bool, **options: Any) -> None:
             lesson = prepare(**{name: value for name, value in options.items() if value is not None})
             save_chart(_, module.chart(_, lesson) if chart else None, chart)
+            pages = long_form(_, lesson) if explain else ()
             if as_json:
-                print_json(module.figures(lesson))
-            else:
-                print_report(module.report(_, lesson))
+                texts = [
+                    {"title": page.title, "lines": [unstyled(line) for line in page.lines if line.strip()]}
+                    for page in pages
+                ]
+                print_json(module.figures(lesson) | ({"pages": texts} if explain else {}))
+                return
+            print_report(module.report(_, lesson))
+            for number, page in enumerate(pages, 1):
+                footer = rounding_note(_) if number == len(pages) else ""
+                click.echo()
+                print_report(Report(f"{number}. {page.title}", (*page.lines, *page.sketch), footer=footer))
 
         return chart_option()(json_option(worded(teach)))
 
@@ -51,7 +72,7 @@ def bayes(context: click.Context) -> None:
     type=click.Choice(list(screening.PRESETS)),
     help="Made-up rates for those left out. [default: accurate]",
 )
-@taught(screening)
+@taught(screening, screening_pages.pages)
 def bayes_test(**options: Any) -> screening.ScreeningLesson:
     """Does a positive test mean you're ill?"""
     return screening.lesson(**options)
@@ -66,7 +87,7 @@ def bayes_test(**options: Any) -> screening.ScreeningLesson:
 @click.option("--known-sd", help="The standard deviation of the scores. [default: 15% of full marks]")
 @click.option("--max", "max_score", help="Full marks. [default: 100]")
 @click.option("--scale", help="Any scale that `gradecut estimate` takes. [default: 9-grade]")
-@taught(update)
+@taught(update, update_pages.pages)
 def bayes_update(scores: tuple[str, ...], **options: Any) -> update.UpdateLesson:
     """Learn the class mean, score by score."""
     return update.lesson(" ".join(scores), **options)
@@ -77,7 +98,7 @@ def bayes_update(scores: tuple[str, ...], **options: Any) -> update.UpdateLesson
 @click.option("--rolls", type=int, help="How many rolls there were. [default: 12000]")
 @click.option("--belief", help="The chance of a one that you believed beforehand. [default: 1/5]")
 @click.option("--worth", type=int, help="How many rolls that belief is worth. [default: 10]")
-@taught(dice)
+@taught(dice, dice_pages.pages)
 def bayes_dice(**options: Any) -> dice.DiceLesson:
     """Is this die fair? Two readings of the same rolls."""
     return dice.lesson(**options)
@@ -92,7 +113,7 @@ def bayes_dice(**options: Any) -> dice.DiceLesson:
     type=click.Choice(list(simpson.PRESETS)),
     help="Kidney stones (Charig et al. 1986), or height and test scores (simulated). [default: kidney]",
 )
-@taught(simpson)
+@taught(simpson, simpson_pages.pages)
 def bayes_simpson(**options: Any) -> simpson.SimpsonLesson:
     """Why a conditional probability is not a cause."""
     return simpson.lesson(**options)

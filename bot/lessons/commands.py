@@ -9,8 +9,18 @@ from bot.core.chat.commands import Option, group, slash, suggest_scales
 from bot.core.chat.request import Request
 from bot.core.report import Report
 from bot.core.words import N_, Words, dotted
-from bot.lessons import dice, screening, simpson, update
-from bot.lessons.service import Lesson
+from bot.lessons import (
+    dice,
+    dice_pages,
+    screening,
+    screening_pages,
+    simpson,
+    simpson_pages,
+    update,
+    update_pages,
+)
+from bot.lessons.service import Lesson, LongForm
+from bot.lessons.views import long_form_page
 
 BAYES = group("bayes", N_("Four short lessons on Bayes' rule"))
 T = TypeVar("T")
@@ -43,13 +53,17 @@ async def bayes_test(
     return await _teach(
         request,
         screening,
+        screening_pages.pages,
         lambda: screening.lesson(prevalence, sensitivity, false_positive, specificity, results, preset),
     )
 
 
 @button("retest", "packed", "post")
-async def retest(request: Request, packed: str, post: bool = False) -> Report:
-    return await _teach(request, screening, lambda: screening.unpacked(packed), post)
+@button("why_test", "packed", "page")  # a key of its own, as the longest id has no room for a third argument
+async def retest(request: Request, packed: str, post: bool = False, page: int = 0) -> Report:
+    return await _teach(
+        request, screening, screening_pages.pages, lambda: screening.unpacked(packed), post, page
+    )
 
 
 @slash(
@@ -66,7 +80,7 @@ async def retest(request: Request, packed: str, post: bool = False) -> Report:
     },
     key="bayes_update",
     parent=BAYES,
-    hidden=("post",),
+    hidden=("post", "page"),
 )
 async def bayes_update(
     request: Request,
@@ -78,12 +92,15 @@ async def bayes_update(
     max: str = "",
     scale: str = "",
     post: bool = False,
+    page: int = 0,
 ) -> Report:
     return await _teach(
         request,
         update,
+        update_pages.pages,
         lambda: update.lesson(scores, score, expected_mean, give_or_take, earlier_sd, max, scale),
         post,
+        page,
     )
 
 
@@ -98,7 +115,7 @@ async def bayes_update(
     },
     key="bayes_dice",
     parent=BAYES,
-    hidden=("post",),
+    hidden=("post", "page"),
 )
 async def bayes_dice(
     request: Request,
@@ -107,8 +124,11 @@ async def bayes_dice(
     belief: str = "",
     worth: int | None = None,
     post: bool = False,
+    page: int = 0,
 ) -> Report:
-    return await _teach(request, dice, lambda: dice.lesson(ones, rolls, belief, worth), post)
+    return await _teach(
+        request, dice, dice_pages.pages, lambda: dice.lesson(ones, rolls, belief, worth), post, page
+    )
 
 
 @slash(
@@ -122,7 +142,7 @@ async def bayes_dice(
     },
     key="bayes_simpson",
     parent=BAYES,
-    hidden=("post",),
+    hidden=("post", "page"),
 )
 async def bayes_simpson(
     request: Request,
@@ -131,16 +151,35 @@ async def bayes_simpson(
     mix: str = "",
     preset: simpson.Preset = "kidney",
     post: bool = False,
+    page: int = 0,
 ) -> Report:
-    return await _teach(request, simpson, lambda: simpson.lesson(table, treatments, mix, preset), post)
+    return await _teach(
+        request,
+        simpson,
+        simpson_pages.pages,
+        lambda: simpson.lesson(table, treatments, mix, preset),
+        post,
+        page,
+    )
 
 
-async def _teach(request: Request, module: Lesson[T], prepare: Callable[[], T], post: bool = False) -> Report:
-    def page(_: Words) -> Report:
+async def _teach(
+    request: Request,
+    module: Lesson[T],
+    long_form: LongForm[T],
+    prepare: Callable[[], T],
+    post: bool = False,
+    page: int = 0,
+) -> Report:
+    """Page 0 is the lesson itself, and the others are its long form."""
+    if page:
+        return await request.show(lambda _: long_form_page(_, long_form(_, prepare()), page))
+
+    def illustrated(_: Words) -> Report:
         lesson = prepare()
         return replace(module.report(_, lesson), chart=module.chart(_, lesson))
 
-    _, report = request.words, await request.show(page)
+    _, report = request.words, await request.show(illustrated)
     # The bot must not become a way to say things in public with no name attached.
     signed = any(request.options.get(option) for option in OWN_WORDS)
     if post:

@@ -6,15 +6,25 @@ import numpy as np
 
 from bot.core.report import Chart, Report, Section
 from bot.core.sheet import BLUE, GREY, INK, LEFT, ORANGE, PALE, RIGHT, Sheet, across, sheet
-from bot.core.words import Words, code, number
+from bot.core.words import Words, bold, code, number
 from bot.lessons.service import parse_rate
-from bot.lessons.views import brief, decimal, post_button, share, telling_apart
+from bot.lessons.views import (
+    brief,
+    decimal,
+    explain_button,
+    post_button,
+    share,
+    significant,
+    telling_apart,
+    worked,
+)
 from engine.errors import UserError
 from engine.lessons.dice import FAIR, Beta, Rolls
 
 MOST_ROLLS = 10_000_000
 EXAMPLE, EXAMPLE_BELIEF, EXAMPLE_WORTH = Rolls(1998, 12_000), "1/5", 10
 SMALLEST_P = 0.0001
+CONVINCING = 0.75  # three to one
 TALLEST = 170
 
 
@@ -27,6 +37,11 @@ class DiceLesson:
     @property
     def prior_weight(self) -> float:
         return self.prior.worth / self.posterior.worth
+
+    @property
+    def loaded(self) -> float:
+        """The chance that the die is loaded, from even odds."""
+        return self.rolls.chance_loaded(self.prior)
 
 
 def lesson(
@@ -56,11 +71,12 @@ def figures(lesson: DiceLesson) -> dict[str, object]:
         "posterior_mean": lesson.posterior.mean,
         "posterior": asdict(lesson.posterior.credible_interval),
         "prior_weight": lesson.prior_weight,
+        "loaded": lesson.loaded,
     }
 
 
 def report(_: Words, lesson: DiceLesson) -> Report:
-    rolls, mean = lesson.rolls, share(lesson.posterior.mean)
+    rolls = lesson.rolls
     lines = (
         _(
             "Ones: **{ones:,} in {rolls:,}** rolls. A fair die gives a one 1/6 of the time (16.7%), "
@@ -71,16 +87,38 @@ def report(_: Words, lesson: DiceLesson) -> Report:
         ),
         _("A **frequentist** asks: if the die is fair, how surprising are these rolls?"),
         _("A **Bayesian** asks: given these rolls, what should I believe about the die?"),
-        _("**The first finds reason to doubt the die. The second expects {mean} ones.**", mean=mean)
-        if rolls.rejects_fair
-        else _("**The first finds no reason to doubt the die. The second expects {mean} ones.**", mean=mean),
+        verdict(_, lesson),
+        _(
+            "The first finds {p}. The second starts at 50% that it is loaded, and ends at {loaded}.",
+            p=p_value(rolls),
+            loaded=share(lesson.loaded),
+        ),
     )
     return Report(
         _("Is this die fair?"),
         lines,
         sections=(_frequentist(_, rolls), _bayesian(_, lesson)),
-        buttons=(post_button(_),),
+        buttons=(explain_button(_), post_button(_)),
     )
+
+
+def verdict(_: Words, lesson: DiceLesson) -> str:
+    """A yes or a no needs both readings, since an odd prior alone can sway the Bayesian's."""
+    doubted, loaded = lesson.rolls.rejects_fair, lesson.loaded
+    if doubted and loaded >= CONVINCING:
+        return bold(_("This die is probably loaded."))
+    if not doubted and loaded <= 1 - CONVINCING:
+        return bold(_("This die is probably not loaded."))
+    if loaded >= CONVINCING or (doubted and loaded < 0.5):
+        return bold(_("Loaded or not? The two readings disagree: check the prior, and roll more."))
+    return bold(_("Loaded or not? These rolls and this prior can't settle it."))
+
+
+def tail_events(rolls: Rolls) -> dict[str, float]:
+    """The chances that add up to the p-value."""
+    (low, high), (below, above) = rolls.tails, rolls.tail_chances
+    events = ((f"P(X≤{low})", below, low >= 0), (f"P(X≥{high})", above, high <= rolls.count))
+    return {name: chance for name, chance, possible in events if possible}
 
 
 def p_value(rolls: Rolls) -> str:
@@ -88,14 +126,12 @@ def p_value(rolls: Rolls) -> str:
 
 
 def _frequentist(_: Words, rolls: Rolls) -> Section:
-    low, high = rolls.tails
-    tails = [f"P(X≤{low})"] * (low >= 0) + [f"P(X≥{high})"] * (high <= rolls.count)
     lines = (
         _(
             "A fair die gives a count of ones, X, at least this unusual {chance} of the time.",
             chance=share(rolls.p_value) if rolls.p_value >= SMALLEST_P else "<0.01%",
         ),
-        code(f"p = {' + '.join(tails)}"),
+        *worked("p", " + ".join(tail_events(rolls))),
         code(p_value(rolls)),
         _("**May say:** these rolls are too unusual for a fair die (p is under 0.05).")
         if rolls.rejects_fair
@@ -109,7 +145,7 @@ def _bayesian(_: Words, lesson: DiceLesson) -> Section:
     rolls, prior, posterior = lesson.rolls, lesson.prior, lesson.posterior
     believed = posterior.credible_interval
     mean, low, high = telling_apart((believed.estimate, believed.low, believed.high))
-    mean_sum = f"({_pseudo(prior.ones)}+{rolls.ones}) / ({number(prior.worth)}+{rolls.count})"
+    mean_sum = f"({pseudo(prior.ones)}+{rolls.ones}) / ({number(prior.worth)}+{rolls.count})"
     lines = (
         _(
             "The prior belief is a {chance} chance of a one, held as firmly as if from {worth} rolls. "
@@ -117,9 +153,9 @@ def _bayesian(_: Words, lesson: DiceLesson) -> Section:
             chance=share(prior.mean),
             worth=_count(prior.worth),
         ),
-        code(f"{_beta(prior)} → {_beta(posterior)}"),
-        code(_("mean = {sum}", sum=mean_sum)),
-        code(f"= {decimal(posterior.mean, 5)}"),
+        code(beta(prior)),
+        code(f"→ {beta(posterior)}"),
+        *worked(_("mean chance"), mean_sum, decimal(posterior.mean, 5)),
         _(
             "**May say:** the chance of a one is about {mean}, and 90% likely between {low} and {high}.",
             mean=mean,
@@ -134,13 +170,13 @@ def _bayesian(_: Words, lesson: DiceLesson) -> Section:
     return Section(_("The Bayesian's update"), lines)
 
 
-def _beta(belief: Beta) -> str:
-    return f"Beta({_pseudo(belief.ones)}, {_pseudo(belief.others)})"
+def beta(belief: Beta) -> str:
+    return f"Beta({pseudo(belief.ones)}, {pseudo(belief.others)})"
 
 
-def _pseudo(count: float) -> str:
+def pseudo(count: float) -> str:
     """A Beta's counts needn't be whole, and are never 0."""
-    return number(count, 2) if count >= 1 else decimal(count, 2)
+    return number(count, 2) if count >= 1 else significant(count, 3)
 
 
 def _count(value: float, decimals: int = 0) -> str:

@@ -14,7 +14,7 @@ from bot.core.sheet import BLUE, GREY, INK, LEFT, ORANGE, PALE, RIGHT, WHITE, Sh
 from bot.core.typed import tidy
 from bot.core.words import N_, Words, bold, code
 from bot.lessons.service import parse_rate
-from bot.lessons.views import brief, decimal, ends, given, post_button, share
+from bot.lessons.views import brief, decimal, ends, explain_button, given, post_button, share, worked
 from engine.errors import UserError
 from engine.lessons.screening import Matrix, Screening, Step
 
@@ -46,13 +46,18 @@ COLOURS = (ORANGE, BLUE, MISSED, PALE)  # in the matrix's order: warm for the il
 class ScreeningLesson:
     test: Screening
     steps: tuple[Step, ...]
+    latest: Screening  # the test as the last result met it; the crowd and the precisions are of this
     crowd: int
     people: Matrix
     precisions: dict[float, float | None]  # by false-positive rate, the test's own among them
 
+    @property
+    def results(self) -> list[bool]:
+        return [step.positive for step in self.steps]
+
     def packed(self, *more: bool) -> str:
         """This lesson with more results, short enough for a button: the exact rates, and a bit a result."""
-        results = [*(step.positive for step in self.steps), *more]
+        results = [*self.results, *more]
         bits = int("1" + "".join(str(int(positive)) for positive in results), 2)  # the 1 marks the start
         return b64encode(_RATES.pack(*astuple(self.test)) + bits.to_bytes(len(results) // 8 + 1)).decode()
 
@@ -85,18 +90,20 @@ def unpacked(packed: str) -> ScreeningLesson:
 
 def _lesson(test: Screening, results: list[bool]) -> ScreeningLesson:
     rates = sorted({*FALSE_ALARM_RATES, test.false_positive})
-    precisions = {rate: replace(test, false_positive=rate).shares.precision for rate in rates}
-    return ScreeningLesson(test, test.steps(results), test.crowd, test.among(test.crowd), precisions)
+    steps = test.steps(results)
+    latest = test.given(steps[-1].prior) if len(steps) > 1 else test
+    precisions = {rate: replace(latest, false_positive=rate).shares.precision for rate in rates}
+    return ScreeningLesson(test, steps, latest, latest.crowd, latest.among(latest.crowd), precisions)
 
 
 def _parse_results(text: str) -> list[bool]:
-    signs = re.sub(r"[\s,]", "", tidy(text).lower())
-    signs = re.sub("negative|음성?|[−–]", "-", re.sub("positive|양성?", "+", signs))
-    if len(signs) > MOST_RESULTS:
+    typed = re.sub(r"[\s,]", "", tidy(text).lower())
+    typed = re.sub("negative|음성?|[−–]", "-", re.sub("positive|양성?", "+", typed))
+    if len(typed) > MOST_RESULTS:
         raise UserError("The lesson takes up to {most:,} results.", most=MOST_RESULTS)
-    if not re.fullmatch("[+-]+", signs):
+    if not re.fullmatch("[+-]+", typed):
         raise UserError("{text} isn't a run of results. Use `+` and `-`, like `++-` or `+ - -`.", text=text)
-    return [sign == "+" for sign in signs]
+    return [sign == "+" for sign in typed]
 
 
 def figures(lesson: ScreeningLesson) -> dict[str, object]:
@@ -107,8 +114,8 @@ def figures(lesson: ScreeningLesson) -> dict[str, object]:
         "people": lesson.crowd,
         "matrix": lesson.people._asdict(),
         "recall": lesson.test.sensitivity,
-        "precision": lesson.test.shares.precision,
-        "negative_predictive_value": lesson.test.shares.negative_predictive_value,
+        "precision": lesson.latest.shares.precision,
+        "negative_predictive_value": lesson.latest.shares.negative_predictive_value,
     }
 
 
@@ -122,6 +129,7 @@ def report(_: Words, lesson: ScreeningLesson) -> Report:
             sensitivity=given(test.sensitivity),
             false_positive=given(test.false_positive),
         ),
+        retest_note(_, lesson),
         _(
             "Test {crowd:,} people, and {positive:,} come out positive: {ill:,} ill, {healthy:,} healthy.",
             crowd=lesson.crowd,
@@ -146,6 +154,7 @@ def report(_: Words, lesson: ScreeningLesson) -> Report:
         menu=Menu(_("Try another example"), tuple(presets)),
         buttons=(
             *(retests if len(lesson.steps) < MOST_IN_A_BUTTON else ()),
+            explain_button(_, instead("why_test", packed=lesson.packed(), page=1)),
             post_button(_, run("retest", packed=lesson.packed(), post=True)),
         ),
     )
@@ -155,14 +164,28 @@ def sign(positive: bool) -> str:
     return "+" if positive else "−"
 
 
+def signs(results: list[bool]) -> str:
+    return " ".join("…" if at is None else sign(results[at]) for at in ends(results, 4, 7))
+
+
+def retest_note(_: Words, lesson: ScreeningLesson) -> str:
+    if len(lesson.steps) == 1:
+        return ""
+    return _(
+        "This is a retest, so we count only people with the same earlier results ({results}). Of them, "
+        "{prior} are ill.",
+        results=signs(lesson.results[:-1]),
+        prior=share(lesson.steps[-1].prior),
+    )
+
+
 def _answer(_: Words, lesson: ScreeningLesson) -> str:
     steps, chance = lesson.steps, share(lesson.steps[-1].posterior)
     if len(steps) > 1:
-        results = " ".join("…" if at is None else sign(steps[at].positive) for at in ends(steps, 4, 7))
         return _(
             "After {count:,} results ({results}), the chance of being ill is {chance}.",
             count=len(steps),
-            results=results,
+            results=signs(lesson.results),
             chance=chance,
         )
     if steps[0].positive:
@@ -177,10 +200,10 @@ def _rule(_: Words, lesson: ScreeningLesson) -> Section:
         _("**Prior** {value}: ill, before this result", value=prior),
         _("**Likelihood** {value}: this result, if ill", value=likelihood),
         _("**Evidence** {value}: this result, ill or not", value=evidence),
-        code(f"= {prior}×{likelihood} + {decimal(1 - step.prior)}×{if_healthy}"),
+        *worked(f"= {prior}×{likelihood} + {decimal(1 - step.prior)}×{if_healthy}"),
         _("**Posterior** {value}: ill, given this result", value=posterior),
         code(_("prior × likelihood ÷ evidence")),
-        code(f"= {prior} × {likelihood} ÷ {evidence} = {posterior}"),
+        *worked(f"= {prior} × {likelihood} ÷ {evidence}", posterior),
     )
     return Section(_("Bayes' rule: four chances"), lines)
 
@@ -201,17 +224,17 @@ def _retests(_: Words, lesson: ScreeningLesson) -> Section:
 
 
 def _matrix(_: Words, lesson: ScreeningLesson) -> Section:
-    people, shares = lesson.people, lesson.test.shares
+    people, shares = lesson.people, lesson.latest.shares
     lines = (
         _("True positive: {people:,} ill and caught", people=people.true_positive),
         _("False positive: {people:,} false alarms (type I error)", people=people.false_positive),
         _("False negative: {people:,} missed (type II error)", people=people.false_negative),
         _("True negative: {people:,} healthy and cleared", people=people.true_negative),
         _("**Recall** {rate}: the ill who are caught", rate=given(lesson.test.sensitivity)),
-        _("**Precision** {rate}: positives who are ill", rate=_rate(_, shares.precision)),
+        _("**Precision** {rate}: positives who are ill", rate=rate_text(_, shares.precision)),
         _(
             "**Negative predictive value** {rate}: negatives who are healthy",
-            rate=_rate(_, shares.negative_predictive_value),
+            rate=rate_text(_, shares.negative_predictive_value),
         ),
     )
     return Section(_("The confusion matrix, of {crowd:,} people", crowd=lesson.crowd), lines)
@@ -220,13 +243,13 @@ def _matrix(_: Words, lesson: ScreeningLesson) -> Section:
 def _false_alarms(_: Words, lesson: ScreeningLesson) -> Section:
     lines = [_("False-positive rate → precision")]
     for rate, precision in lesson.precisions.items():
-        filled, text = round(BAR_LENGTH * (precision or 0)), f"{given(rate)} → {_rate(_, precision)}"
+        filled, text = round(BAR_LENGTH * (precision or 0)), f"{given(rate)} → {rate_text(_, precision)}"
         own = rate == lesson.test.false_positive
         lines.append(code("█" * filled + "░" * (BAR_LENGTH - filled)) + " " + (bold(text) if own else text))
     return Section(_("More false alarms, less precision"), tuple(lines))
 
 
-def _rate(_: Words, rate: float | None) -> str:
+def rate_text(_: Words, rate: float | None) -> str:
     return _("undefined") if rate is None else share(rate)
 
 
@@ -239,7 +262,7 @@ def chart(_: Words, lesson: ScreeningLesson) -> Chart:
 
 
 def _draw_crowd(_: Words, drawn: Sheet, lesson: ScreeningLesson) -> None:
-    people, dots = lesson.people, lesson.test.among(DOTS)
+    people, dots = lesson.people, lesson.latest.among(DOTS)
     drawn.text(LEFT, 32, _("{people:,} positive", people=people.positive), size=30)
     drawn.text(RIGHT, 32, _("{people:,} negative", people=people.negative), GREY, 30, "right")
     # The negatives start in a fresh column, after an empty one.
@@ -254,6 +277,8 @@ def _draw_crowd(_: Words, drawn: Sheet, lesson: ScreeningLesson) -> None:
 
 def _draw_matrix(_: Words, drawn: Sheet, lesson: ScreeningLesson) -> None:
     names = (_("true positive"), _("false positive"), _("false negative"), _("true negative"))
+    if len(lesson.steps) > 1:
+        drawn.text(LEFT, 326, _("Test no. {number:,}", number=len(lesson.steps)), GREY, 24)
     drawn.text(335, 326, _("Test +"), ha="center")
     drawn.text(695, 326, _("Test −"), ha="center")
     for row, state in enumerate((_("Is ill"), _("Healthy"))):

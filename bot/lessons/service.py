@@ -1,6 +1,8 @@
 """What makes a lesson, and the rates that lessons read."""
 
 import re
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from typing import Protocol, TypeVar
 
@@ -24,6 +26,19 @@ class Lesson(Protocol[T]):
 
     def figures(self, lesson: T, /) -> dict[str, object]:
         """For --json."""
+
+
+@dataclass(frozen=True)
+class LessonPage:
+    """One phone's screen of a lesson's long form."""
+
+    title: str
+    lines: tuple[str, ...]
+    draw: Callable[[], Chart] | None = None  # called only for the page that is shown
+    sketch: tuple[str, ...] = ()  # that picture in characters, for the terminal
+
+
+LongForm = Callable[[Words, T], tuple[LessonPage, ...]]
 
 
 def parse_rate(text: str, option: str) -> float:

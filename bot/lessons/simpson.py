@@ -1,20 +1,20 @@
 """/bayes simpson. The chart has pairs of bars: by group, crude, adjusted, and the mix behind them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from bot.core.report import Chart, Choice, Report, Section, instead
 from bot.core.sheet import BLUE, GREY, INK, LEFT, ORANGE, RIGHT, WHITE, Sheet, fitted, sheet
-from bot.core.typed import parse_number, tidy
+from bot.core.typed import tidy
 from bot.core.words import N_, Words, bold, code
-from bot.lessons.views import brief, decimal, ends, post_button, telling_apart
+from bot.lessons.simpson_table import parse_mix, parse_name, parse_table
+from bot.lessons.views import brief, decimal, ends, explain_button, post_button, telling_apart, worked
 from engine.errors import UserError
-from engine.lessons.simpson import Cell, ContingencyTable, Rates, leader, shares
+from engine.lessons.simpson import Cell, ContingencyTable, Rates, leader, weighted
 
-MOST_GROUPS, MOST_PEOPLE, LONGEST_NAME, LONGEST_ROW = 100, 1_000_000_000, 30, 200
 NEWCOMERS, SEED = 10_000, 0
 SHIFT = Fraction(4, 5)  # unless a mix is given, this share of the newcomers is moved to the hardest group
 Preset = Literal["kidney", "height"]
@@ -29,9 +29,6 @@ PRESETS: dict[Preset, ContingencyTable] = {
         )
     ),
 }
-_COUNT = r"([0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)"
-_CELL = rf"{_COUNT} ?/ ?{_COUNT}"
-_GROUP = re.compile(rf"(?:([^/]*?) ?[ :] ?)?{_CELL}(?:,| vs\.?)? {_CELL}")
 MOST_DRAWN, ROW, BAR_HEIGHT, LONGEST_BAR = 4, 118, 30, 620
 COLOURS = (BLUE, ORANGE)
 
@@ -48,11 +45,13 @@ class SimpsonLesson:
 
 
 def lesson(table: str = "", treatments: str = "", mix: str = "", preset: Preset = "kidney") -> SimpsonLesson:
-    names, counts = _parse_table(table) if table else ((), PRESETS[preset])
-    labels = tuple(_name(name) for name in re.split(r"[,;]| vs\.? ", tidy(treatments))) if treatments else ()
+    names, counts = parse_table(table) if table else ((), PRESETS[preset])
+    labels = (
+        tuple(parse_name(name) for name in re.split(r"[,;]| vs\.? ", tidy(treatments))) if treatments else ()
+    )
     if labels and not (table and all(labels) and len(set(labels)) == len(labels) == 2):
         raise UserError("`treatments` goes with your own `table`, and takes two names, like `new, old`.")
-    new_mix = _parse_mix(mix, len(counts.groups)) if mix else _shifted(counts)
+    new_mix = parse_mix(mix, len(counts.groups)) if mix else _shifted(counts)
     predicted, simulated = counts.predicted(new_mix), counts.simulated(new_mix, NEWCOMERS, SEED)
     return SimpsonLesson(counts, None if table else preset, names, labels, new_mix, predicted, simulated)
 
@@ -63,58 +62,6 @@ def _shifted(table: ContingencyTable) -> Rates:
     )
 
 
-def _parse_table(text: str) -> tuple[tuple[str, ...], ContingencyTable]:
-    rows = [row for row in re.split("[;；\n]", text) if row.strip()] or [text]
-    if len(rows) > MOST_GROUPS:
-        raise UserError("The lesson takes up to {most:,} groups.", most=MOST_GROUPS)
-    names, groups = zip(*map(_parse_group, rows), strict=True)
-    return names, ContingencyTable(groups)
-
-
-def _parse_group(row: str) -> tuple[str, tuple[Cell, Cell]]:
-    match = _GROUP.fullmatch(tidy(row)) if len(row) <= LONGEST_ROW else None
-    if not match:
-        raise UserError(
-            "{text} isn't a group that I can read. Give a name and successes/people for two treatments, "
-            "with `;` between groups: `small 81/87 234/270; large 192/263 55/80`.",
-            text=row.strip(),
-        )
-    counts = [int(count.replace(",", "")) for count in match.groups()[1:]]
-    cells = Cell(*counts[:2]), Cell(*counts[2:])
-    if not all(cell.successes <= cell.people <= MOST_PEOPLE for cell in cells):
-        raise UserError(
-            "{text} has more successes than people, or more than {most:,} people. Write successes/people.",
-            text=match[0],
-            most=MOST_PEOPLE,
-        )
-    if not all(cell.people for cell in cells):
-        raise UserError(
-            "{text} has an empty cell: nobody in that group had one of the treatments, so the two can't be "
-            "compared there. Merge the group with another, or leave it out.",
-            text=match[0],
-        )
-    return _name(match[1] or ""), cells
-
-
-def _name(text: str) -> str:
-    if len(text.strip()) > LONGEST_NAME:
-        raise UserError(
-            "The name {text} is over the limit of {most} characters.", text=text, most=LONGEST_NAME
-        )
-    return text.strip()
-
-
-def _parse_mix(text: str, groups: int) -> Rates:
-    words = re.findall(r"[^\s,:;%]+", tidy(text))
-    weights = [Fraction(str(parse_number(word))) for word in words] if len(words) == groups else []
-    if not any(weights):
-        raise UserError(
-            "The mix needs one number for each group ({groups} here), not all zero, like `10 90`.",
-            groups=groups,
-        )
-    return shares(weights)
-
-
 class Story(NamedTuple):
     """The words around one preset's table."""
 
@@ -122,6 +69,7 @@ class Story(NamedTuple):
     opening: str
     cause: str
     footer: str
+    variables: tuple[str, str, str]  # the confounder, the treatment and the result
     treatments: tuple[str, ...] = ()
     groups: tuple[str, ...] = ()
 
@@ -138,6 +86,7 @@ STORIES: dict[Preset | None, Story] = {
             "cure: it is a **confounder**."
         ),
         N_("Data: Charig et al., BMJ, 1986. A lesson in statistics, not medical advice."),
+        (N_("Stone size"), N_("Kind of surgery"), N_("Being cured")),
         (N_("Open surgery"), N_("Keyhole")),
         (N_("Small stones"), N_("Large stones")),
     ),
@@ -149,6 +98,7 @@ STORIES: dict[Preset | None, Story] = {
             "Age sways both: it is a **confounder**."
         ),
         N_("Simulated data, in which the test score depends on age alone."),
+        (N_("Age"), N_("Height"), N_("Passing the test")),
         (N_("Tall"), N_("Short")),
         (N_("Age 9"), N_("Age 12"), N_("Age 15")),
     ),
@@ -157,6 +107,7 @@ STORIES: dict[Preset | None, Story] = {
         N_("Your table, compared overall and then group by group."),
         N_("If the group sways both the treatment and the outcome, it is a **confounder**."),
         N_("Adjust only for what comes before the treatment. Small counts can differ by luck alone."),
+        (N_("The group"), N_("The treatment"), N_("Success")),
     ),
 }
 
@@ -180,9 +131,9 @@ def report(_: Words, lesson: SimpsonLesson) -> Report:
     lines = (
         _(story.opening),
         bold(" vs ".join(treatment_names(_, lesson))),
-        _("Crude, all together: {rates}", rates=_pair(table.crude)),
-        _("Adjusted, like for like: {rates}", rates=_pair(table.adjusted)),
-        bold(_verdict(_, lesson)),
+        _("Crude, all together: {rates}", rates=pair(table.crude)),
+        _("Adjusted, like for like: {rates}", rates=pair(table.adjusted)),
+        bold(verdict(_, lesson)),
     )
     why = (
         _(story.cause),
@@ -197,7 +148,7 @@ def report(_: Words, lesson: SimpsonLesson) -> Report:
         lines,
         sections=sections,
         footer=_(story.footer),
-        buttons=(_other_preset(_, lesson), post_button(_)),
+        buttons=(_other_preset(_, lesson), explain_button(_), post_button(_)),
     )
 
 
@@ -217,17 +168,19 @@ def group_name(_: Words, lesson: SimpsonLesson, group: int) -> str:
     return lesson.groups[group] or _("Group {number}", number=group + 1)
 
 
-def _pair(rates: Rates) -> str:
+def pair(rates: Rates) -> str:
     return " vs ".join(telling_apart(rates))
 
 
-def _verdict(_: Words, lesson: SimpsonLesson) -> str:
+def verdict(_: Words, lesson: SimpsonLesson) -> str:
     crude, adjusted = leader(lesson.table.crude), leader(lesson.table.adjusted)
     if adjusted is None:
         if crude is None:
             return _("No reversal: the two are level either way.")
         return _("The ranking doesn't reverse, but the gap vanishes: it came from the mix alone.")
     ahead = treatment_names(_, lesson)[adjusted]
+    if lesson.table.is_paradox:
+        return _("The ranking reverses: Simpson's paradox. Ahead in every group: {ahead}.", ahead=ahead)
     if lesson.table.reverses:
         return _("The ranking reverses. Ahead, like for like: {ahead}.", ahead=ahead)
     if crude is None:
@@ -235,35 +188,44 @@ def _verdict(_: Words, lesson: SimpsonLesson) -> str:
     return _("No reversal: {ahead} is ahead either way.", ahead=ahead)
 
 
+def weighted_sums(_: Words, lesson: SimpsonLesson, mixes: Sequence[Rates]) -> Iterator[str]:
+    """Each treatment's name, and its groups' rates weighed by its own one of the mixes."""
+    for name, cells, mix in zip(treatment_names(_, lesson), lesson.table.treatments, mixes, strict=True):
+        terms = (
+            "…" if at is None else f"{cells[at].successes}/{cells[at].people}×{decimal(mix[at])}"
+            for at in ends(cells, 2, 1)
+        )
+        yield name
+        yield from worked(" + ".join(terms), decimal(weighted(cells, mix)))
+
+
 def _formula(_: Words, lesson: SimpsonLesson) -> Section:
-    table = lesson.table
-    lines = [
+    lines = (
         _("Give both the same mix: weigh each group z by its share of everyone."),
         code(_("Σ P(success | treatment, z) × P(z)")),
-    ]
-    for name, cells, rate in zip(treatment_names(_, lesson), table.treatments, table.adjusted, strict=True):
-        terms = (
-            "…" if at is None else f"{cells[at].successes}/{cells[at].people}×{decimal(table.mix[at])}"
-            for at in ends(cells, 3, 1)
-        )
-        lines += [name, code(f"{' + '.join(terms)} = {decimal(rate)}")]
-    return Section(_("The adjustment"), tuple(lines))
+        *weighted_sums(_, lesson, [lesson.table.mix] * 2),
+    )
+    return Section(_("The adjustment"), lines)
+
+
+def newcomers(_: Words, lesson: SimpsonLesson) -> str:
+    largest = lesson.new_mix.index(max(lesson.new_mix))
+    return _(
+        "Among {people:,} newcomers, “{group}” makes up {new} instead of {old}.",
+        people=NEWCOMERS,
+        group=group_name(_, lesson, largest),
+        old=brief(lesson.table.mix[largest]),
+        new=brief(lesson.new_mix[largest]),
+    )
 
 
 def _shift(_: Words, lesson: SimpsonLesson) -> Section:
-    largest = lesson.new_mix.index(max(lesson.new_mix))
     lines = [
-        _(
-            "Among {people:,} newcomers, “{group}” makes up {new} instead of {old}.",
-            people=NEWCOMERS,
-            group=group_name(_, lesson, largest),
-            old=brief(lesson.table.mix[largest]),
-            new=brief(lesson.new_mix[largest]),
-        ),
+        newcomers(_, lesson),
         " vs ".join(treatment_names(_, lesson)),
-        _("Crude forecast: {rates}", rates=_pair(lesson.table.crude)),
-        _("**Group-wise forecast**: {rates}", rates=_pair(lesson.predicted)),
-        _("**Simulated outcome**: {rates}", rates=_pair(lesson.simulated)),
+        _("Crude forecast: {rates}", rates=pair(lesson.table.crude)),
+        _("**Group-wise forecast**: {rates}", rates=pair(lesson.predicted)),
+        _("**Simulated outcome**: {rates}", rates=pair(lesson.simulated)),
         _(
             "A crude rate has the old mix baked in. The group-wise forecast holds in any mix, "
             "as long as each group's own rate does."
@@ -292,7 +254,7 @@ def chart(_: Words, lesson: SimpsonLesson) -> Chart:
         title = _(
             "Share from the hardest group: {group}", group=fitted(group_name(_, lesson, table.hardest), 330)
         )
-        _row(drawn, summary + 2 * ROW + 20, title, [cell.rate for cell in table.hard_cases], is_race=False)
+        _row(drawn, summary + 2 * ROW + 20, title, table.hard_cases, is_race=False)
         if lesson.preset:  # a chart may end up on a slide, away from the text
             source = _("Data: Charig et al., 1986") if lesson.preset == "kidney" else _("Simulated data")
             drawn.text(RIGHT, summary + 3 * ROW + 6, source, GREY, 24, "right")

@@ -18,8 +18,8 @@ from bot.core.typed import (
     parse_scores,
     score_within,
 )
-from bot.core.words import Words, code, number, percent, points_in_range
-from bot.lessons.views import brief, ends, post_button
+from bot.core.words import Words, number, percent, points_in_range
+from bot.lessons.views import brief, ends, explain_button, post_button, worked
 from engine.errors import UserError
 from engine.evidence import Evidence, ExamSpec, Expectation, Observation
 from engine.results import Belief
@@ -114,12 +114,12 @@ def report(_: Words, lesson: UpdateLesson) -> Report:
             prior=belief(lesson, first.prior),
         ),
         _.plural(
-            "**After {count} score the mean is {posterior}, and {score} is top {top}%.**",
-            "**After {count} scores the mean is {posterior}, and {score} is top {top}%.**",
+            "**After {count} score the mean is {posterior}, and {score} is {standing}.**",
+            "**After {count} scores the mean is {posterior}, and {score} is {standing}.**",
             len(lesson.steps),
             posterior=belief(lesson, last.model.belief),
             score=lesson.score,
-            top=percent(lesson.top_percent(last)),
+            standing=standing(_, lesson, last),
         ),
     )
     return Report(
@@ -127,8 +127,15 @@ def report(_: Words, lesson: UpdateLesson) -> Report:
         lines,
         sections=(_steps(_, lesson), _formula(_, lesson, last), _cuts(_, lesson)),
         footer=_("The textbook model takes a bell curve and a fair sample for granted. Nothing is saved."),
-        buttons=(post_button(_),),
+        buttons=(explain_button(_), post_button(_)),
     )
+
+
+def standing(_: Words, lesson: UpdateLesson, step: ScoreUpdate) -> str:
+    top = lesson.top_percent(step)
+    if top <= 50:
+        return _("top {upper}%", upper=percent(top))
+    return _("ahead of {lower}%", lower=percent(100 - top))
 
 
 def points(lesson: UpdateLesson, value: float, more: int = 0) -> str:
@@ -146,12 +153,12 @@ def _steps(_: Words, lesson: UpdateLesson) -> Section:
 
 def _step(_: Words, lesson: UpdateLesson, step: ScoreUpdate) -> str:
     return _(
-        "**{new}** weighs {weight} → mean {mean} · {score} is top {top}%",
+        "**{new}** weighs {weight} → mean {mean} · {score} is {standing}",
         new=step.score,
         weight=brief(step.weight),
         mean=points(lesson, step.model.belief.mean),
         score=lesson.score,
-        top=percent(lesson.top_percent(step)),
+        standing=standing(_, lesson, step),
     )
 
 
@@ -162,12 +169,9 @@ def _formula(_: Words, lesson: UpdateLesson, step: ScoreUpdate) -> Section:
     lines = (
         _("Prior μ₀ = {mu0} ± σ₀ = {sd0}. Spread of scores σ = {sd}.", mu0=mu0, sd0=sd0, sd=sd),
         _("The score x weighs w, and the prior 1−w."),
-        code("w  = σ₀² / (σ₀² + σ²)"),
-        code(f"   = {sd0}² / ({sd0}² + {sd}²) = {weight}"),
-        code("μ₁ = w×x + (1−w)×μ₀"),
-        code(f"   = {weight}×{number(step.score)} + {rest}×{mu0}"),
-        code(f"   = {mu1}"),
-        code(f"σ₁ = σ₀×√(1−w) = {sd1}"),
+        *worked("w", "σ₀² / (σ₀² + σ²)", f"{sd0}² / ({sd0}² + {sd}²)", weight),
+        *worked("μ₁", "w·x + (1−w)·μ₀", f"{weight}×{number(step.score)} + {rest}×{mu0}", mu1),
+        *worked("σ₁", "σ₀·√(1−w)", sd1),
     )
     return Section(_("The formula, for the last score"), lines)
 

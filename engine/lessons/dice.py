@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import betainc, betaincinv, gammaln
+from scipy.special import betainc, betaincinv, betaln, expit, gammaln, logit
 
 from engine.results import Floats, Range
 
@@ -40,6 +40,12 @@ class Beta:
     def between(self, edges: Floats) -> Floats:
         """The probability between each edge and the next."""
         return np.diff(betainc(self.ones, self.others, edges))
+
+    def log_chance(self, rolls: "Rolls") -> float:
+        """Of exactly that many ones, averaged over this belief: the beta-binomial."""
+        after = self.after(rolls)
+        ways = -np.log(rolls.count + 1) - betaln(rolls.ones + 1, rolls.others + 1)
+        return float(ways + betaln(after.ones, after.others) - betaln(self.ones, self.others))
 
     def after(self, rolls: "Rolls") -> "Beta":
         return Beta(self.ones + rolls.ones, self.others + rolls.others)
@@ -80,13 +86,24 @@ class Rolls:
         return low, bisect_left(counts, -TIE, lo=past_peak, key=lambda ones: -lead(ones))
 
     @property
-    def p_value(self) -> float:
-        """Exact and two-sided."""
+    def tail_chances(self) -> tuple[float, float]:
         low, high = self.tails
         below = betainc(self.count - low, low + 1, 1 - FAIR) if low >= 0 else 0
         above = betainc(high, self.count - high + 1, FAIR) if high <= self.count else 0
-        return 1.0 if high == low + 1 else float(below + above)
+        return float(below), float(above)
+
+    @property
+    def p_value(self) -> float:
+        """Exact and two-sided."""
+        low, high = self.tails
+        return 1.0 if high == low + 1 else sum(self.tail_chances)
 
     @property
     def rejects_fair(self) -> bool:
         return self.p_value < SIGNIFICANCE
+
+    def chance_loaded(self, if_loaded: Beta, before: float = 0.5) -> float:
+        """Bayes' rule between two causes: a die that is exactly fair, and one drawn from `if_loaded`."""
+        log_bayes_factor = if_loaded.log_chance(self) - self.log_chance_if_fair(self.ones)
+        chance = expit(logit(before) + log_bayes_factor)
+        return float(np.clip(chance, np.nextafter(0, 1), np.nextafter(1, 0)))  # rolls never prove either

@@ -1,7 +1,7 @@
 """A test for an illness: what its results say about the person tested."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from engine.errors import UserError
 
 CROWDS: tuple[int, ...] = tuple(10**power for power in range(3, 10))
 SAFE_TO_ROUND = 20  # people
+FAINTEST = 1e-200  # a chance that can still be multiplied by a rate without vanishing
 
 
 class Step(NamedTuple):
@@ -40,11 +41,18 @@ class Matrix(NamedTuple):
 
     @property
     def precision(self) -> float | None:
-        return self.true_positive / self.positive if self.positive else None
+        return _share_right(self.true_positive, self.false_positive)
 
     @property
     def negative_predictive_value(self) -> float | None:
-        return self.true_negative / self.negative if self.negative else None
+        return _share_right(self.true_negative, self.false_negative)
+
+
+def _share_right(right: float, wrong: float) -> float | None:
+    """1 only if none is wrong, however few they are."""
+    if not wrong:
+        return 1.0 if right else None
+    return min(right / (right + wrong), float(np.nextafter(1, 0)))
 
 
 @dataclass(frozen=True)
@@ -75,6 +83,10 @@ class Screening:
         caught, alarmed = round(ill * self.sensitivity), round((crowd - ill) * self.false_positive)
         return Matrix(caught, alarmed, ill - caught, crowd - ill - alarmed)
 
+    def given(self, belief: float) -> "Screening":
+        """The same test, for people whose earlier results have led to this belief."""
+        return replace(self, prevalence=belief and max(belief, FAINTEST))
+
     def steps(self, results: Sequence[bool]) -> tuple[Step, ...]:
         """Each posterior is the next prior, which takes retests to be independent.
 
@@ -95,6 +107,7 @@ class Screening:
         # Only a certainty is shown as 0 or 1.
         doubtful = np.clip(expit(log_odds), np.nextafter(0, 1), np.nextafter(1, 0))
         ill = np.where(np.isinf(log_odds), expit(log_odds), doubtful)
-        evidence = ill[:-1] * if_ill + expit(-log_odds[:-1]) * if_healthy
+        summed = ill[:-1] * if_ill + expit(-log_odds[:-1]) * if_healthy
+        evidence = np.where(if_ill == if_healthy, if_ill, summed)  # or a certain result could round off 1
         columns = (ill[:-1], if_ill, if_healthy, np.maximum(evidence, np.nextafter(0, 1)), ill[1:])
         return tuple(map(Step, results, *(column.tolist() for column in columns)))

@@ -29,6 +29,10 @@ def shares(weights: Sequence[int | Fraction]) -> Rates:
     return tuple(Fraction(weight, total) for weight in weights)
 
 
+def weighted(cells: Sequence[Cell], mix: Rates) -> Fraction:
+    return sum((cell.rate * share for cell, share in zip(cells, mix, strict=True)), Fraction())
+
+
 def leader(rates: Sequence[Fraction]) -> int | None:
     """The treatment with the higher rate, or None for a tie."""
     return None if rates[0] == rates[1] else int(rates[1] > rates[0])
@@ -62,10 +66,7 @@ class ContingencyTable:
 
     def predicted(self, mix: Rates) -> Rates:
         """Σ P(success | treatment, group) × P(group), for people who come in this mix."""
-        return tuple(
-            sum((cell.rate * share for cell, share in zip(cells, mix, strict=True)), Fraction())
-            for cells in self.treatments
-        )
+        return tuple(weighted(cells, mix) for cells in self.treatments)
 
     def simulated(self, mix: Rates, people: int, seed: int) -> Rates:
         """Each treatment's rate among new people, for whom each group's own rate still holds."""
@@ -78,13 +79,22 @@ class ContingencyTable:
     def reverses(self) -> bool:
         return {leader(self.crude), leader(self.adjusted)} == {0, 1}
 
+    @property
+    def is_paradox(self) -> bool:
+        """One treatment is ahead in every group, and behind overall."""
+        return self.reverses and len({leader([cell.rate for cell in group]) for group in self.groups}) == 1
+
+    @property
+    def own_mixes(self) -> tuple[Rates, ...]:
+        """P(group | treatment), for either treatment."""
+        return tuple(shares([cell.people for cell in cells]) for cells in self.treatments)
+
     @cached_property
     def hardest(self) -> int:
         """The group with the lowest rate."""
         return min(range(len(self.groups)), key=lambda group: pooled(self.groups[group]).rate)
 
     @property
-    def hard_cases(self) -> tuple[Cell, ...]:
-        """How many of each treatment's people come from the hardest group."""
-        pairs = zip(self.groups[self.hardest], self.totals, strict=True)
-        return tuple(Cell(cell.people, total.people) for cell, total in pairs)
+    def hard_cases(self) -> Rates:
+        """The share of each treatment's people who come from the hardest group."""
+        return tuple(mix[self.hardest] for mix in self.own_mixes)

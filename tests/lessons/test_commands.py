@@ -4,6 +4,7 @@ import pytest
 from bot.lessons.screening import MOST_IN_A_BUTTON
 
 POSITIVE, NEGATIVE, POST = "Test again: positive", "Test again: negative", "Post to channel"
+EXPLAIN, BACK = "Explain step by step", "Back to the lesson"
 
 
 async def test_the_centrepiece_names_every_term(room):
@@ -45,8 +46,11 @@ async def test_buttons_survive_a_restart_with_the_longest_inputs(room):
     await room.restart()
     reply = await reply.press(NEGATIVE)
     assert "After 200 results" in reply and "the chance of being ill is 12.5%" in reply
-    assert list(reply.buttons) == [POST] and "The buttons stop at 200" in reply
+    assert list(reply.buttons) == [EXPLAIN, POST] and "The buttons stop at 200" in reply
     await room.restart()
+    reply = await reply.press(EXPLAIN)
+    await room.restart()
+    reply = await reply.press(BACK)
     await reply.press(POST)
     assert "After 200 results" in room.public()[0]
 
@@ -83,6 +87,38 @@ async def test_posting_shares_the_same_lesson_without_its_buttons(room, lesson, 
     assert not public.buttons and not public.options
 
 
+@pytest.mark.parametrize(
+    ("lesson", "options", "figure", "diagrams"),
+    [
+        ("test", {"prevalence": "20%", "results": "-"}, "0.2×0.01 + 0.8×0.99", 0),
+        ("update", {"scores": "50 64"}, "0.3077×50 + 0.6923×70", 0),
+        ("dice", {"ones": 16, "rolls": 50}, "Beta(18, 42)", 0),
+        ("simpson", {"table": "@here 1/2 3/4"}, "@here: 50% vs 75%", 3),
+    ],
+)
+async def test_the_long_form_turns_in_place_and_leads_back(room, lesson, options, figure, diagrams):
+    first = await room.join().run(f"bayes {lesson}", **options)
+    pages, drawn = [await first.press(EXPLAIN)], 0
+    await room.restart()
+    while "Next" in pages[-1].buttons:
+        pages.append(await pages[-1].press("Next"))
+        drawn += pages[-1].has_chart
+    assert "Page 6 of 6" in pages[-1] and "Previous" not in pages[0].buttons
+    assert any(figure in page for page in pages) and drawn == diagrams
+    assert {page.message.id for page in pages} == {first.message.id} and room.public() == []
+    assert not any("@here" in page.markdown for page in pages)
+    earlier = await pages[-1].press("Previous")
+    assert earlier.text == pages[-2].text
+    back = await earlier.press(BACK)
+    assert back.text == first.text and back.has_chart
+
+
+async def test_after_a_retest_the_precision_is_the_updated_one(room):
+    reply = await (await room.join().run("bayes test", preset="noisy")).press(POSITIVE)
+    assert "Precision 91.6%" in reply and "10% → 91.6%" in reply
+    assert "Of them, 52.4% are ill" in reply and "True positive: 5,186 " in reply
+
+
 async def test_nobody_posts_through_the_bot_where_they_may_not_write(room):
     everyone = room.guild.default_role
     closed = room.guild.create_text_channel(
@@ -112,4 +148,4 @@ async def test_in_korean(korean_room):
     reply = await korean_room.join().run("bayes test", false_positive="1")
     assert "위양성률에 1만 적었어요" in reply
     reply = await (await reply.press("1%")).press("재검사: 음성")
-    assert "2번 검사한 뒤(+ −) 병에 걸렸을 확률은 10%예요." in reply
+    assert "2번 검사한 뒤(+ −) 환자일 확률: 10%" in reply

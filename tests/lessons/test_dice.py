@@ -1,12 +1,14 @@
-from math import comb
+from fractions import Fraction
+from math import comb, prod
 
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from bot.core.words import Words
 from bot.lessons import dice
 from engine.errors import UserError
-from engine.lessons.dice import Rolls
+from engine.lessons.dice import Beta, Rolls
 
 
 def test_known_answers():
@@ -25,6 +27,29 @@ def test_p_value_sums_every_count_that_is_no_likelier(seen):
     ways = [comb(count, hits) * 5 ** (count - hits) for hits in range(count + 1)]
     exact = sum(way for way in ways if way <= ways[ones]) / 6**count
     assert Rolls(ones, count).p_value == pytest.approx(exact, rel=1e-9, abs=0)
+
+
+@given(st.integers(0, 40), st.integers(1, 80), st.integers(1, 20), st.integers(1, 20))
+def test_the_chance_of_loaded_is_that_of_polyas_urn_against_a_fair_die(ones, others, a, b):
+    urn = Fraction(
+        prod(range(a, a + ones)) * prod(range(b, b + others)), prod(range(a + b, a + b + ones + others))
+    )
+    fair = Fraction(5**others, 6 ** (ones + others))
+    assert Rolls(ones, ones + others).chance_loaded(Beta(a, b)) == pytest.approx(float(urn / (urn + fair)))
+
+
+@pytest.mark.parametrize(
+    ("options", "answer"),
+    [
+        ({}, "probably not loaded"),
+        ({"ones": 16, "rolls": 50}, "probably loaded"),
+        ({"ones": 1, "rolls": 6}, "can't settle it"),
+        ({"ones": 16, "rolls": 50, "belief": "1/6", "worth": 1000}, "can't settle it"),
+        ({"ones": 50, "rolls": 100, "belief": "0.99", "worth": 1000}, "readings disagree"),
+    ],
+)
+def test_the_question_is_answered(options, answer):
+    assert answer in dice.verdict(Words("en"), dice.lesson(**options))
 
 
 def test_at_the_limit_p_is_the_bell_curves():

@@ -65,6 +65,13 @@ def test_whole_people_add_up_and_stay_near_their_shares(prevalence, sensitivity,
     assert people == pytest.approx([test.crowd * part for part in test.shares], abs=1)
 
 
+@given(st.text("+-", max_size=400))
+def test_the_precision_is_the_posterior_of_the_latest_positive(earlier):
+    lesson = screening.lesson(results=f"{earlier}+")
+    precision = screening.figures(lesson)["precision"]
+    assert 0 < precision < 1 and precision == pytest.approx(lesson.steps[-1].posterior)
+
+
 def test_the_crowd_grows_until_a_rare_illness_shows():
     assert screening.lesson().people == (99, 9, 1, 891)
     assert screening.lesson(preset="rare").people == (99, 999, 1, 98_901)

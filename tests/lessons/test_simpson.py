@@ -50,7 +50,7 @@ def test_a_table_as_people_type_it(table):
 @pytest.mark.parametrize(
     ("table", "verdict"),
     [
-        ("81/87 234/270; 192/263 55/80", "The ranking reverses. Ahead, like for like: A."),
+        ("81/87 234/270; 192/263 55/80", "Simpson's paradox. Ahead in every group: A."),
         ("1/10 2/10; 5/10 6/10; 1,000/2,000 1,100/2,000", "No reversal: B is ahead either way."),
         ("1/10 9/90; 63/90 7/10", "the gap vanishes"),
         ("1/3 2/6", "level either way"),

@@ -15,6 +15,8 @@ EXTREMES = [
     "test --prevalence 0 --false-positive 0 --results -",
     "test --prevalence 100% --sensitivity 100%",
     "test --prevalence 1/1000000000 --results " + "-+-" * 300,
+    "test --prevalence 1/1000000000 --sensitivity 1/1000000000 --false-positive 0",
+    "test --results " + "-" * 5000,
     "update 0 --max 1 --prior-mean 0 --prior-sd 0.001 --known-sd 100 --scale achievement",
     "update 100 0 100 0 100 0 100 0 --prior-sd 10000 --known-sd 0.1",
     "dice --ones 0 --rolls 1 --belief 0.000000001 --worth 1",
@@ -51,8 +53,8 @@ def test_json(run, command, key, expected):
 @pytest.mark.parametrize("lesson", bayes.commands)
 def test_every_lesson_runs_bare_and_in_korean(run, lesson):
     assert run(lesson)[0] == 0
-    code, out, _ = run(f"{lesson} --lang ko --chart lesson.png")
-    assert code == 0 and set(re.findall("[A-Za-z]{3,}", out)) <= {"Beta", "Charig", "BMJ"}
+    code, out, _ = run(f"{lesson} --explain --lang ko --chart lesson.png")
+    assert code == 0 and set(re.findall("[A-Za-z]{3,}", out)) <= {"Beta", "exp", "Charig", "BMJ"}
     with Image.open("lesson.png") as chart:
         assert chart.width == 900
 
@@ -60,7 +62,7 @@ def test_every_lesson_runs_bare_and_in_korean(run, lesson):
 @pytest.mark.filterwarnings("error::RuntimeWarning", "error:Glyph")
 @pytest.mark.parametrize("command", EXTREMES, ids=range(len(EXTREMES)))
 def test_extremes_are_worded_and_drawn(run, command):
-    code, out, _ = run(f"{command} --chart lesson.png")
+    code, out, _ = run(f"{command} --explain --chart lesson.png")
     assert code == 0 and not re.search(r"\b(nan|inf)\b|\de[-+]", out)
     assert json.loads(run(f"{command} --json")[1])
 
@@ -78,6 +80,12 @@ def test_extremes_are_worded_and_drawn(run, command):
 def test_bad_input_is_one_line(run, command, cause):
     code, out, error = run(command)
     assert (code, out, error.count("\n")) == (2, "", 1) and cause in error
+
+
+def test_explain_adds_the_pages_and_their_diagram(run):
+    short, long = run("simpson")[1], run("simpson --explain")[1]
+    assert long.startswith(short) and "2. The confounder's diagram" in long and "↙   ↘" in long
+    assert json.loads(run("simpson --explain --json")[1])["pages"][0]["title"] == "Simpson's paradox"
 
 
 def test_the_teachers_page_names_every_option():
