@@ -87,12 +87,12 @@ def report(_: Words, lesson: DiceLesson) -> Report:
         ),
         _("A **frequentist** asks: if the die is fair, how surprising are these rolls?"),
         _("A **Bayesian** asks: given these rolls, what should I believe about the die?"),
-        verdict(_, lesson),
         _(
             "The first finds {p}. The second starts at 50% that it is loaded, and ends at {loaded}.",
             p=p_value(rolls),
             loaded=share(lesson.loaded),
         ),
+        verdict(_, lesson),
     )
     return Report(
         _("Is this die fair?"),

@@ -221,4 +221,4 @@ def _fixed_cuts(_: Words, lesson: UpdateLesson) -> LessonPage:
         ),
         *(row(*boundary) if boundary else "…" for boundary in _boundaries(_, lesson)),
     )
-    return LessonPage(_("From percentiles to cuts"), lines)
+    return LessonPage(_("From fixed cuts to shares"), lines)

@@ -55,7 +55,7 @@ def significant(value: float, digits: int = 4) -> str:
 def worked(*sides: str) -> tuple[str, ...]:
     """An equation, in lines that break before `=`, and before a spaced operator only if they must."""
     lines: list[str] = []
-    for side in (sides[0], *(f"= {side}" for side in sides[1:])):
+    for side in (sides[0], *(f"= {side}".replace("= ≈", "≈ ") for side in sides[1:])):
         fits = bool(lines) and len(lines[-1]) + len(side) < FORMULA_WIDTH
         for place, term in enumerate(re.split(" (?=[+×÷/] )", side)):
             if fits or (place and len(lines[-1]) + len(term) < FORMULA_WIDTH):
