@@ -79,10 +79,15 @@ class FactKind(StrEnum):
     HIGHEST = "highest"
     CUT = "cut"  # `grade` starts at `value`
     AT_LEAST = "at_least"  # `people` scored `value` or more
+    LOWEST = "lowest"
+    PERCENTILE = "percentile"  # `share` of the class lies below `value`
+    BELOW = "below"  # `people` scored less than `value`
 
 
 # The kinds that are quantiles, which the engine needs to know no more about.
 SHARE_BELOW = {FactKind.LOWER_QUARTILE: 0.25, FactKind.MEDIAN: 0.5, FactKind.UPPER_QUARTILE: 0.75}
+EXTREMES = (FactKind.HIGHEST, FactKind.LOWEST)
+HEAD_COUNTS = (FactKind.AT_LEAST, FactKind.BELOW)  # their `value` is a border, which nobody need have scored
 
 
 @dataclass(frozen=True)
@@ -93,6 +98,12 @@ class Fact:
     value: float
     grade: str | None = None
     people: int | None = None
+    share: float | None = None
+
+    @property
+    def quantile(self) -> float | None:
+        """The share of the class below `value`, where that is the same for a class of any size."""
+        return SHARE_BELOW.get(self.kind, self.share)
 
 
 def fact_value(facts: tuple[Fact, ...], kind: FactKind) -> float | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.errors import N_, UserError
-from engine.evidence import SHARE_BELOW, ExamSpec, Fact, FactKind
+from engine.evidence import EXTREMES, HEAD_COUNTS, ExamSpec, Fact, FactKind
 from engine.negative import fact_from_zero, spec_from_zero
 from engine.scales import TOLERANCE, Rule
 
@@ -45,7 +45,7 @@ def check_facts(spec: ExamSpec, facts: Sequence[Fact]) -> None:
 
 def rounding(fact: Fact) -> float:
     """How far the truth may lie from an announced figure. Somebody's score is announced as it is."""
-    if fact.kind in (FactKind.HIGHEST, FactKind.CUT, FactKind.AT_LEAST):
+    if fact.kind in (*EXTREMES, *HEAD_COUNTS, FactKind.CUT):
         return 0.0
     decimals = next((places for places in range(4) if round(fact.value, places) == fact.value), 4)
     return 0.5 / 10.0**decimals
@@ -63,6 +63,8 @@ def _fault(spec: ExamSpec, fact: Fact) -> str | None:
     if people > (spec.size or ANY_SIZE[-1]):
         return N_("{fact} counts more people than the class has.")
     in_range = people >= 0 and spec.min_score <= fact.value <= spec.ceiling
+    if fact.kind is FactKind.PERCENTILE:
+        in_range = in_range and 0 < (fact.share or 0) < 1
     return None if in_range and _could_hold(spec, [fact]) else N_("No class could have {fact} on this exam.")
 
 
@@ -103,12 +105,14 @@ def _out_of_order(spec: ExamSpec, a: Fact, b: Fact) -> bool:
     """Whether two facts of one family disagree, whatever the class size."""
     if a.kind is b.kind is FactKind.AT_LEAST:
         return a.value >= b.value and (a.people or 0) > (b.people or 0)
-    if (a.kind, a.grade) == (b.kind, b.grade):
+    if a.kind is b.kind is FactKind.BELOW:
+        return a.value <= b.value and (a.people or 0) > (b.people or 0)
+    if (a.kind, a.grade, a.share) == (b.kind, b.grade, b.share):
         return a.value != b.value
     if a.kind is b.kind is FactKind.CUT:
         labels = spec.scale.labels
         return labels.index(a.grade) < labels.index(b.grade) and a.value <= b.value
-    if a.kind in SHARE_BELOW and b.kind in SHARE_BELOW and SHARE_BELOW[a.kind] < SHARE_BELOW[b.kind]:
+    if a.quantile and b.quantile and a.quantile < b.quantile:
         return a.value - b.value > rounding(a) + rounding(b) - JUST_UNDER
     return False
 
@@ -118,8 +122,11 @@ def _bound(spec: ExamSpec, fact: Fact) -> Bound:
     low, high = fact.value - rounding(fact), fact.value + rounding(fact)
     if fact.kind is FactKind.HIGHEST:
         above, below = np.ones_like(size), size
-    elif fact.kind is FactKind.AT_LEAST:
-        above = np.minimum(fact.people or 0, size)
+    elif fact.kind is FactKind.LOWEST:
+        above, below = size, np.ones_like(size)
+    elif fact.kind in HEAD_COUNTS:
+        counted = np.minimum(fact.people or 0, size)
+        above = counted if fact.kind is FactKind.AT_LEAST else size - counted
         below, high = size - above, high - JUST_UNDER
     elif fact.kind is FactKind.CUT:
         grade = spec.scale.labels.index(fact.grade)
@@ -128,8 +135,9 @@ def _bound(spec: ExamSpec, fact: Fact) -> Bound:
         filled = {Rule.NATIONAL: seats, Rule.SCHOOL: np.minimum(seats, np.floor(2 * quota - size))}
         above, below = np.maximum(filled.get(spec.scale.rule, 1), 1), size - np.maximum(seats, 1) + 1
     else:
-        # Software disagrees on where a quartile falls between two scores; this allows every usual way.
-        parts = np.array([[1 - SHARE_BELOW[fact.kind]], [SHARE_BELOW[fact.kind]]])
+        # Software disagrees on where a quantile falls between two scores; this allows every usual way.
+        share = fact.quantile or 0
+        parts = np.array([[1 - share], [share]])
         above, below = np.floor(np.minimum((size + 1) * parts, (size - 1) * parts + 1)).clip(1)
     return Bound(low, float((above / size).min()), high, float((below / size).min()))
 

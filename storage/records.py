@@ -167,7 +167,7 @@ KEYS = {"spec": "paper", "exam_spec": "exam_paper"} | {
         "id number name created active scale facts expectation fair_sample model role channel",  # Exam
         "closed has_official_list board agreed_maxima revision changing message language shows",
         "max_score step size extra_credit rule labels bounds",  # ExamSpec
-        "kind value grade people mean mean_sd sd",  # Fact, Expectation
+        "kind value grade people share mean mean_sd sd",  # Fact, Expectation
         "score rank is_share size_assumed rank_withheld on_hold place ties",  # Submission
         "entry taken blurred snapshots lingers lookups",  # MemberRow
         "poll scores slips blur top rank_sd count cuts estimate low high",  # Snapshot, ShownCuts

@@ -12,7 +12,7 @@ from engine.cohort.arrays import Array, deviate, hat_weights, row_sums
 from engine.cohort.grid import Grid
 from engine.cohort.habits import ROUGHNESS
 from engine.cohort.particles import Particles
-from engine.evidence import SHARE_BELOW, Evidence, ExamSpec, Fact, FactKind, Poll, fact_value
+from engine.evidence import HEAD_COUNTS, Evidence, ExamSpec, Fact, FactKind, Poll, fact_value
 
 FALSE_SLIPS, FALSE_OWN_SLIPS = 0.06, 0.01  # one's own moves nobody else's answer, so why lie
 MOST_SLIPS = 24  # more are pooled into this many
@@ -31,12 +31,16 @@ def share_below(fact: Fact, spec: ExamSpec, size: Array | float) -> Array | floa
     """The share of the class that a fact puts below its score, counting half of whoever has that score."""
     if fact.kind is FactKind.HIGHEST:
         return 1 - 0.5 / size
+    if fact.kind is FactKind.LOWEST:
+        return 0.5 / size
     if fact.kind is FactKind.AT_LEAST:
         return 1 - (fact.people or 0) / size
+    if fact.kind is FactKind.BELOW:
+        return (fact.people or 0) / size
     if fact.kind is FactKind.CUT:
         seats = spec.scale.seats(size)[..., spec.scale.labels.index(fact.grade)]
         return np.asarray(1 - (seats.clip(1) - 0.5) / size)
-    return SHARE_BELOW[fact.kind]
+    return fact.quantile or 0.0
 
 
 def slip_points(poll: Poll, spec: ExamSpec) -> SlipPoints:
@@ -94,7 +98,7 @@ class Announced:
         for fact in self.ranked:
             below = np.clip(share_below(fact, self.spec, size), 0.3 / size, 1 - 0.3 / size)
             lower, upper = (particles.below @ side for side in self._around(np.array([fact.value]), grid))
-            nearest = lower if fact.kind is FactKind.AT_LEAST else np.clip(below, lower, upper)
+            nearest = lower if fact.kind in HEAD_COUNTS else np.clip(below, lower, upper)
             gap = deviate(nearest) - deviate(below)
             # Heavy tails, since facts that lie close together can't all be met by a smooth curve.
             fit -= 4 * np.log1p(gap**2 / (7 * straying * _rank_variance(below)))

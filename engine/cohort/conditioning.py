@@ -10,7 +10,7 @@ from engine.cohort.announced import USUAL_SD, Announced, SlipPoints, share_below
 from engine.cohort.arrays import Array, fixed_normals, sigmoid
 from engine.cohort.classes import HAIR, Classes, Seating, listed_seats
 from engine.cohort.grid import Grid
-from engine.evidence import Fact, FactKind
+from engine.evidence import HEAD_COUNTS, Fact
 
 ROUNDS = 6  # of shifting and stretching a class to its announced mean and sd
 SLIP_FREEDOM = 30  # the degrees of freedom of a true slip's miss
@@ -26,7 +26,7 @@ def seating_for(announced: Announced, grid: Grid, size: int) -> Seating:
     floors, caps = np.full(len(seats), grid.edges[0] + hair), np.full(len(seats), grid.edges[-1] - hair)
     for fact, seat in zip(facts, at, strict=True):
         reach = grid.step / 2 - hair
-        most = fact.value - reach - 2 * hair if fact.kind is FactKind.AT_LEAST else fact.value + reach
+        most = fact.value - reach - 2 * hair if fact.kind in HEAD_COUNTS else fact.value + reach
         floors[seats >= seat] = floors[seats >= seat].clip(fact.value - reach)
         caps[seats <= seat] = caps[seats <= seat].clip(max=most)
     return Seating(grid, size, seats, floors, np.maximum(caps, floors))
@@ -40,7 +40,7 @@ def condition(classes: Classes, announced: Announced) -> Classes:
     at = classes.at(np.array([_seat(fact, announced, classes.seating.size) for fact in facts]))
     misses = []
     for fact, score in zip(facts, at.T, strict=True):
-        if fact.kind is not FactKind.AT_LEAST:
+        if fact.kind not in HEAD_COUNTS:
             misses.append(fact.value - score)
         elif 0 < (fact.people or 0) < classes.seating.size:
             misses.append(fact.value - step / 2 - score)

@@ -5,12 +5,13 @@ from hypothesis import strategies as st
 
 from engine.census import Census
 from engine.errors import UserError
-from engine.evidence import SHARE_BELOW, ExamSpec, Fact, FactKind
+from engine.evidence import SHARE_BELOW, Evidence, ExamSpec, Fact, FactKind
 from engine.facts import check_facts
+from engine.inference import infer
 from engine.scales import CSAT, ENGLISH, FIVE_GRADE, NINE_GRADE, Rule, Scale
 
 CAPPED = Scale(Rule.CAPPED, ("A", "B", "C"), (30, 70))
-MEAN, SD, MEDIAN, LOWER, UPPER, HIGHEST, CUT, AT_LEAST = FactKind
+MEAN, SD, MEDIAN, LOWER, UPPER, HIGHEST, CUT, AT_LEAST, LOWEST, PERCENTILE, BELOW = FactKind
 
 
 def at_least(people, score):
@@ -26,6 +27,9 @@ def at_least(people, score):
         (ExamSpec(), Fact(SD, 60), "No class could have"),
         (ExamSpec(size=30), at_least(29, 0), "No class could have"),
         (ExamSpec(size=30), at_least(31, 50), "counts more people than the"),
+        (ExamSpec(size=30), Fact(BELOW, 50, people=31), "counts more people than the"),
+        (ExamSpec(), Fact(BELOW, 0, people=1), "No class could have"),
+        (ExamSpec(), Fact(PERCENTILE, 50, share=1.2), "No class could have"),
         (ExamSpec(), Fact(CUT, 20, "9"), "names a grade that has"),
         (ExamSpec(), Fact(CUT, 20, "A"), "names a grade that has"),
         (ExamSpec(size=12), Fact(CUT, 90, "1"), "names a grade that has"),
@@ -54,6 +58,12 @@ def test_a_fact_that_cannot_hold_alone(spec, fact, cause):
         (Fact(HIGHEST, 88), at_least(1, 90)),
         (Fact(HIGHEST, 90), at_least(0, 90)),
         (at_least(5, 80), at_least(6, 90)),
+        (Fact(LOWEST, 40), Fact(MEAN, 39)),
+        (Fact(LOWEST, 40), Fact(BELOW, 40, people=1)),
+        (Fact(LOWEST, 39), Fact(BELOW, 40, people=0)),
+        (Fact(BELOW, 50, people=6), Fact(BELOW, 60, people=5)),
+        (Fact(PERCENTILE, 60, share=0.9), Fact(UPPER, 62)),
+        (Fact(PERCENTILE, 40, share=0.9), Fact(MEAN, 70)),
         (Fact(MEAN, 95), Fact(SD, 30)),
         (Fact(MEAN, 30), Fact(MEDIAN, 70)),
         (Fact(MEAN, 50), Fact(SD, 5), Fact(MEDIAN, 60)),
@@ -92,4 +102,44 @@ def test_a_real_class_is_never_refused(scores, scale, sized, decimals, method, d
     facts = [Fact(kind, round(float(value), decimals)) for kind, value in figures.items()]
     facts += [Fact(CUT, cut.score.estimate, cut.grade) for cut in cuts if cut.score]
     facts += [Fact(HIGHEST, scores[-1]), *(at_least(int((scores >= mark).sum()), mark) for mark in marks)]
+    facts += [
+        Fact(LOWEST, scores[0]),
+        *(Fact(BELOW, mark, people=int((scores < mark).sum())) for mark in marks),
+    ]
+    for share in (0.1, 0.9):
+        facts.append(
+            Fact(PERCENTILE, round(float(np.quantile(scores, share, method=method)), decimals), share=share)
+        )
     assert check_facts(spec, facts) is None
+
+
+def classes_given(*facts, spec=ExamSpec(size=40)):
+    """The posterior's classes, a row each, from the lowest score up."""
+    return infer(Evidence(spec, facts=facts)).quantiles((np.arange(spec.size) + 0.5) / spec.size)
+
+
+@pytest.mark.parametrize("lowest", [0, 9, 55])
+def test_every_class_has_the_lowest_score(lowest):
+    classes = classes_given(Fact(MEAN, 70), Fact(LOWEST, lowest))
+    assert (classes.min(axis=1) == lowest).all()
+    assert classes.mean() == pytest.approx(70, abs=0.3)
+
+
+@pytest.mark.parametrize("people", [0, 3, 30])
+def test_every_class_has_the_count_below_a_score(people):
+    assert ((classes_given(Fact(BELOW, 60, people=people)) < 60).sum(axis=1) == people).all()
+
+
+@pytest.mark.parametrize("size", [None, 227])
+@pytest.mark.parametrize(("share", "score"), [(0.9, 60), (0.9, 88), (0.1, 60)])
+def test_a_percentile_stands_where_it_was_said_to(size, share, score):
+    posterior = infer(Evidence(ExamSpec(size=size), facts=(Fact(PERCENTILE, score, share=share),)))
+    assert posterior.standing(score).top_percent.estimate == pytest.approx(100 * (1 - share), abs=1)
+
+
+def test_a_percentile_can_name_one_rank():
+    assert (classes_given(Fact(PERCENTILE, 85, share=1 - 6.5 / 40))[:, -7] == 85).all()
+
+
+def test_the_lowest_score_with_negative_marking():
+    assert (classes_given(Fact(LOWEST, -8), spec=ExamSpec(size=40, min_score=-25))[:, 0] == -8).all()
