@@ -1,23 +1,21 @@
 """An exam's maximum, class size and scale, from what an organiser types."""
 
 import re
+from dataclasses import replace
 from functools import partial
-from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from bot.core.grade_tables import ACHIEVEMENT, GradeRow, read_table
 from bot.core.report import Choice, Question, Report, again
-from bot.core.typed import MOST_EXTRA_CREDIT, parse_number, search_form, tidy
+from bot.core.typed import MOST_EXTRA_CREDIT, search_form, tidy
 from bot.core.words import N_, Words
 from engine import scales
 from engine.errors import UserError
 from engine.evidence import ExamSpec, Expectation
-from engine.scales import Rule, Scale
+from engine.scales import Scale
 
 LARGEST_MAX = 10_000
 LARGEST_SIZE = 100_000
-MOST_GRADES = 15
-LONGEST_LABEL = 10
-LONGEST_SCALE = 400
 LEAST_PERCENTAGE = 50  # that the best grade takes, where thresholds are percentages
 
 
@@ -25,9 +23,12 @@ class NamedScale(NamedTuple):
     """A scale that can be picked by name."""
 
     label: str
-    scale: Scale | None  # None where it follows the maximum
+    scale: Scale | str  # a table, where it follows the maximum
     aliases: str  # without spaces, and the label's among them
     max_score: float | None = None  # the one that it is defined on
+
+    def name_in(self, _: Words) -> str:
+        return _(self.label)
 
 
 SCALES = {
@@ -57,18 +58,17 @@ SCALES = {
         50.0,
     ),
     "achievement": NamedScale(
-        N_("achievement levels A to E"), None, "성취도 성취도a~e achievementlevelsatoe"
+        N_("achievement levels A to E"),
+        "A>=90%,B>=80%,C>=70%,D>=60%,E",
+        "성취도 성취도a~e 성취도5단계 achievementlevelsatoe",
+    ),
+    "achievement-3": NamedScale(
+        N_("achievement levels A to C"),
+        "A>=80%,B>=60%,C",
+        "achievement3 3-level 3level 3단계 성취도3단계 3단계성취도 성취도a~c achievementlevelsatoc",
     ),
 }
 _NAMED = {alias: name for name, named in SCALES.items() for alias in (name, *named.aliases.split())}
-# A grade and its share or threshold. The comma in `12,5%` is a decimal one, and that in `90,2>=80` isn't.
-_GRADE = re.compile(
-    r"(?P<label>[^=≥≤<>:,;]+?)(?: ?(?P<sign>>=|≥|=|:) ?| )"
-    r"(?P<number>[0-9]+(?:\.[0-9]+|,[0-9]+(?= ?[%점,;]))?)"
-    r" ?(?P<unit>%|점(?: ?이상)?|이상|(?:pts?|points?)\b)?"
-    r"(?:[,; ]+|(?<=%)|$)"
-)
-_LAST_GRADE = re.compile(r"[^=≥≤<>:,;]*")
 
 
 def scale_name(text: str) -> str:
@@ -77,7 +77,16 @@ def scale_name(text: str) -> str:
 
 
 def scale_label(_: Words, scale: str) -> str:
-    return _(SCALES[scale].label) if scale in SCALES else scale
+    """A named scale's name, or the table as it was understood."""
+    if scale in SCALES:
+        return _(SCALES[scale].label)
+    table = read_table(scale)
+    return scale if table.spelled() == scale else table.name_in(_)
+
+
+def is_achievement(scale: str) -> bool:
+    """Whether it is 성취도, which goes by a total that is rounded to a whole number."""
+    return bool(ACHIEVEMENT.match(scale))
 
 
 def scale_max(scale: str) -> float | None:
@@ -142,17 +151,16 @@ def check_expectation(expectation: Expectation, spec: ExamSpec) -> None:
 
 
 def parse_scale(text: str, max_score: float) -> Scale:
-    """A named scale, a curve such as `A=30%,B=70%`, or thresholds such as `A>=90,B`."""
+    """A named scale, or a table of shares or thresholds."""
     name = scale_name(text)
     if scale_max(name) not in (None, max_score):
         raise UserError(
-            "The {scale} scale is for an exam out of {maximum}. Change the maximum or the scale.",
-            scale=name,
+            "That scale is for an exam out of {maximum}: {scale}. Change the maximum or the scale.",
+            scale=SCALES[name],
             maximum=scale_max(name),
         )
-    if name in SCALES:
-        return SCALES[name].scale or scales.achievement(max_score)
-    return _custom_scale(name, max_score)
+    scale = SCALES[name].scale if name in SCALES else name
+    return scale if isinstance(scale, Scale) else read_table(scale).on(max_score)
 
 
 def parse_grade(text: str, scale: Scale) -> str:
@@ -170,7 +178,8 @@ def parse_grade(text: str, scale: Scale) -> str:
 
 def check_units(scale: str, max_score: float) -> None:
     """For a scale as it is typed: `A>=90` on an exam out of 150 could be points or percent."""
-    numbers = [parse_number(grade["number"]) for grade in _grades_in(scale)[0] if _lacks_unit(grade)]
+    rows = () if scale_name(scale) in SCALES else read_table(scale).rows
+    numbers = [row.number for row in rows if not row.unit]
     least = 0 if max_score > 100 else LEAST_PERCENTAGE
     if max_score != 100 and numbers and least <= max(numbers) <= min(max_score, 100):
         ask = partial(_points_or_percent, scale=scale, threshold=max(numbers), maximum=max_score)
@@ -198,88 +207,19 @@ def _points_or_percent(_: Words, scale: str, threshold: float, maximum: float) -
 
 def with_unit(scale: str, unit: str) -> str:
     """The scale's text, with the unit after each threshold that has none."""
-    grades, rest = _grades_in(scale)
-    spelled = (f"{g['label']}>={g['number']}{unit if _lacks_unit(g) else g['unit']}" for g in grades)
-    return ",".join(filter(None, [*spelled, rest]))
+    table = read_table(scale)
+    return replace(table, rows=tuple(row._replace(unit=row.unit or unit) for row in table.rows)).spelled()
 
 
 def carried_over(scale: str, old_max: float, new_max: float) -> str:
     """The same scale for an exam with another maximum: thresholds in points become percentages."""
-    grades, _ = _grades_in(scale)
-    if not any(_is_threshold(grade) and grade["unit"] != "%" for grade in grades):
+    if scale in SCALES or old_max == new_max == 100:
+        return scale
+    table = read_table(scale)
+    if all(row.unit == "%" for row in table.rows):
         return scale
     if old_max == new_max:
-        return scale if new_max == 100 else with_unit(scale, "pts")
-    old = parse_scale(scale, old_max)
-    shares = (f"{label}>={100 * at / old_max:g}%" for label, at in zip(old.labels, old.bounds, strict=False))
-    return ",".join([*shares, old.labels[-1]])
-
-
-def _lacks_unit(grade: re.Match[str]) -> bool:
-    return bool(_is_threshold(grade)) and grade["unit"] in (None, "이상")
-
-
-def _grades_in(text: str) -> tuple[list[re.Match[str]], str]:
-    """Each grade that has a number, and what is left over."""
-    grades: list[re.Match[str]] = []
-    rest = tidy(text).strip(",; ") if len(text) <= LONGEST_SCALE else ""
-    while grade := _GRADE.match(rest):
-        grades.append(grade)
-        rest = rest[grade.end() :]
-    return grades, rest
-
-
-def _custom_scale(text: str, max_score: float) -> Scale:
-    grades, rest = _grades_in(text)
-    labels = (*(grade["label"] for grade in grades), *([rest] if rest else []))
-    kinds = set(map(_is_threshold, grades))
-    if len(labels) < 2 or kinds not in ({True}, {False}) or not _LAST_GRADE.fullmatch(rest):
-        raise UserError(
-            "{text} isn't a scale that I know. Use `9-grade`, `5-grade`, `csat`, `english`, `history`, "
-            "`achievement`, a curve like `A=30%,B=40%,C=30%` or thresholds like `A>=93,B>=85,C`.",
-            text=text,
-        )
-    distinct = len({label.casefold() for label in labels}) == len(labels)
-    if not distinct or len(labels) > MOST_GRADES or max(map(len, labels)) > LONGEST_LABEL:
-        raise UserError(
-            "A scale takes up to {most} different grades, each of up to {longest} characters.",
-            most=MOST_GRADES,
-            longest=LONGEST_LABEL,
-        )
-    numbers = [(parse_number(grade["number"]), grade["unit"]) for grade in grades]
-    if kinds == {True}:
-        return _thresholds(
-            labels, [n * max_score / 100 if unit == "%" else n for n, unit in numbers], max_score
-        )
-    return _curve(labels, [number for number, _ in numbers])
-
-
-def _is_threshold(grade: re.Match[str]) -> bool | None:
-    """None for `A=40`, which could be points or a share."""
-    if grade["sign"] in (">=", "≥"):
-        return True
-    return grade["unit"] != "%" if grade["unit"] else None
-
-
-def _thresholds(labels: tuple[str, ...], scores: list[float], max_score: float) -> Scale:
-    floors = scores if len(scores) == len(labels) else [*scores, 0]
-    if floors[0] > max_score or floors[-1] != 0 or any(low >= high for high, low in pairwise(floors)):
-        raise UserError(
-            "Thresholds must fall from at most {maximum} and end with a bare grade, like `A>=93,B>=85,C`.",
-            maximum=max_score,
-        )
-    return Scale(Rule.ABSOLUTE, labels, tuple(floors[:-1]))
-
-
-def _curve(labels: tuple[str, ...], shares: list[float]) -> Scale:
-    """The last grade's share may be left out: it takes the rest."""
-    total = round(sum(shares), 6)
-    if min(shares) <= 0 or (total != 100 if len(shares) == len(labels) else total >= 100):
-        raise UserError(
-            "A curve's shares must be above 0 and total 100%, like `A=30%,B=40%,C=30%`. "
-            "Yours total {total}%.",
-            total=total,
-        )
-    return Scale(
-        Rule.CAPPED, labels, tuple(round(bound, 6) for bound in accumulate(shares[: len(labels) - 1]))
-    )
+        return with_unit(scale, "%" if table.is_in_percent(old_max) else "pts")
+    bounds = zip(table.rows, table.on(old_max).bounds, strict=True)
+    rows = tuple(GradeRow(row.label, 100 * bound / old_max, "%") for row, bound in bounds)
+    return replace(table, rows=rows).spelled()
