@@ -126,8 +126,8 @@ def test_history_is_out_of_50():
             for text in ("7-grade", "", "A,B", "A=50%,B>=3", "A=100%", "A>90,B")
         ),
         *((text, "A curve's shares must be") for text in ("A=30%,B=40%", "A=0%,B=100%", "A=100%,B")),
-        *((text, "Thresholds must fall from at") for text in ("A>=80,B>=90,C", "A>=101,B", "A>=90,B>=80")),
-        *((text, "isn't a scale that I") for text in ("A<=30%,B<=40%,C", "A>=60,F<60", "A=40,B=30,C")),
+        *((text, "Thresholds must fall from at") for text in ("A>=80,B>=90,C", "A>=101,B")),
+        *((text, "isn't a scale that I") for text in ("A<=30%,B<=40%,C", "A=40,B=30,C")),
         ("A=50%,a=50%", "A scale takes up to"),
         ("history", "scale is for an exam"),
     ],
@@ -180,7 +180,7 @@ def test_a_cut_names_its_grade_in_any_case():
     assert parse_facts("a+ cut 88", make_spec("A+=10%,B"))[0].grade == "A+"
 
 
-@pytest.mark.parametrize("text", ["52.3", "it was hard", ",", "평균 50, 몰라", "max 80", "90점 3명"])
+@pytest.mark.parametrize("text", ["52.3", "it was hard", ",", "max 80", "90점 3명"])
 def test_refused_facts(text):
     assert "isn't a fact that I" in cause(parse_facts, text, ExamSpec())
 

@@ -1,0 +1,1 @@
+"""Finding figures in running text: `layout`, then `phrases`, `asides` and `bands`. See `bot.core.facts`."""
