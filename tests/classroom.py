@@ -26,6 +26,7 @@ class Reply:
         components = [component for row in rows for component in row["components"]]
         self.buttons = {one["label"]: one["custom_id"] for one in components if one["type"] == 2}
         self.options = {o["label"]: o["value"] for one in components for o in one.get("options", ())}
+        self.menus = {o["label"]: one["custom_id"] for one in components for o in one.get("options", ())}
         assert sum(map(len, embeds)) <= 6000
         assert all(len(embed.fields) <= 25 and len(embed.description or "") <= 4096 for embed in embeds)
         assert all(len(field.value) <= 1024 for embed in embeds for field in embed.fields)
@@ -59,7 +60,9 @@ class Reply:
 
     async def pick(self, label):
         with self.person.speaking():
-            result = await self.person.actor.select(self.message, [self.options[label]], custom_id="menu")
+            result = await self.person.actor.select(
+                self.message, [self.options[label]], custom_id=self.menus[label]
+            )
         return self.person.private_reply(result)
 
 

@@ -50,7 +50,7 @@ def card_report(_: Words, result: Card) -> Report:
                 else "",
             ]
         ),
-        menu=Menu(_("See an exam's chart"), details),
+        menus=(Menu(_("See an exam's chart"), details),),
         buttons=page_buttons(_, result.page),
     )
 

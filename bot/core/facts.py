@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bot.core.figures.asides import Topic, two_exams
 from bot.core.figures.phrases import Mention
 from bot.core.figures.reading import Points, Post, Reader, Reading
-from bot.core.names import grade_name
+from bot.core.names import grade_name, place_name
 from bot.core.typed import SIZE_TOLERANCE, points_on
 from bot.core.words import N_, Words, listed, number, quoted, shortened
 from engine.errors import UserError
@@ -42,7 +42,7 @@ KINDS = {
     FactKind.UPPER_QUARTILE: Wording(N_("upper quartile {value}"), "--q3", "The announced upper quartile."),
     FactKind.HIGHEST: Wording(N_("highest score {value}"), "--highest", "The announced highest score."),
     FactKind.LOWEST: Wording(N_("lowest score {value}"), "--lowest", "The announced lowest score."),
-    FactKind.PERCENTILE: Wording(N_("top {top}% from {value}")),
+    FactKind.PERCENTILE: Wording(N_("{nth} percentile {value}")),
     FactKind.AT_LEAST: Wording(N_("{people} scored {value} or more")),
     FactKind.BELOW: Wording(N_("{people} scored below {value}")),
     FactKind.CUT: Wording(N_("{grade} cut {value}")),
@@ -59,8 +59,9 @@ class Figures:
 
 
 def fact_name(_: Words, fact: Fact) -> str:
-    grade, top = grade_name(_, fact.grade or ""), number(100 * (1 - (fact.share or 0)), 1)
-    return _(KINDS[fact.kind].label, value=number(fact.value), grade=grade, people=fact.people, top=top)
+    share = round(100 * (fact.share or 0), 1)
+    grade, nth = grade_name(_, fact.grade or ""), number(share) if share % 1 else place_name(_, share)
+    return _(KINDS[fact.kind].label, value=number(fact.value), grade=grade, people=fact.people, nth=nth)
 
 
 def figures_lines(_: Words, figures: Figures) -> tuple[str, ...]:

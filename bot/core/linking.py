@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from bot.core.grading import parse_scale, scale_max
+from bot.core.grading import is_achievement, parse_scale, scale_max
 from bot.core.typed import tidy
 from engine.semester.totals import Grading
 from storage.records import NO_EXAM, Course, CoursePart, Exam
@@ -95,7 +95,7 @@ class LinkedCourse:
         if self.course.scale:
             return grading_named(self.course.scale)
         spec = self.pinned().exam_spec
-        return Grading.of(spec.scale, spec.max_score, whole=self.scale == "achievement")
+        return Grading.of(spec.scale, spec.max_score, whole=is_achievement(self.scale))
 
     @property
     def size(self) -> int | None:
@@ -114,7 +114,7 @@ class LinkedCourse:
 def grading_named(scale: str) -> Grading:
     """How a course on this scale is graded, with its total out of 100."""
     max_score = scale_max(scale) or 100.0
-    return Grading.of(parse_scale(scale, max_score), max_score, whole=scale == "achievement")
+    return Grading.of(parse_scale(scale, max_score), max_score, whole=is_achievement(scale))
 
 
 def link_all(courses: Sequence[Course], exams: dict[str, Exam]) -> dict[str, LinkedCourse]:

@@ -74,7 +74,7 @@ class Report:
     chart: Chart | None = None
     sections: tuple[Section, ...] = ()
     footer: str = ""
-    menu: Menu | None = None
+    menus: tuple[Menu, ...] = ()
     buttons: tuple[Choice, ...] = ()
 
 

@@ -119,7 +119,9 @@ def ask(exams: Sequence[Exam], *, new: str | None = None, closed: Exam | None = 
             if choices[MOST_CHOICES:]
             else "",
         )
-        return Report(_("Which exam?"), lines, menu=Menu(_("Choose an exam"), tuple(choices[:MOST_CHOICES])))
+        return Report(
+            _("Which exam?"), lines, menus=(Menu(_("Choose an exam"), tuple(choices[:MOST_CHOICES])),)
+        )
 
     return Question(menu)
 

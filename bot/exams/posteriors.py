@@ -11,7 +11,7 @@ from engine.cohort.conflict import has_conflict
 from engine.cohort.history import MOST_EXAMS, summarise
 from engine.cohort.model import CohortModel
 from engine.errors import UserError
-from engine.evidence import Evidence, ExamSpec, Fact, FactKind, PastExam, Poll, Rank, fact_value
+from engine.evidence import EXTREMES, Evidence, ExamSpec, Fact, FactKind, PastExam, Poll, Rank, fact_value
 from engine.inference import infer
 from engine.ledger import Own
 from engine.negative import from_zero
@@ -45,7 +45,7 @@ def evidence_of(server: Server, exam: Exam) -> Evidence:
 
 def _step(exam: Exam, snapshot: Snapshot) -> float:
     """Whole points give way to tenths once many scores have decimals, or somebody's announced score has."""
-    announced = any(fact.value % 1 for fact in exam.facts if fact.kind in (FactKind.CUT, FactKind.HIGHEST))
+    announced = any(fact.value % 1 for fact in exam.facts if fact.kind in (FactKind.CUT, *EXTREMES))
     typed = snapshot.with_decimals >= max(snapshots.BATCH, COMMON * len(snapshot.poll.scores))
     return 0.1 if exam.spec.step == 1 and (announced or typed) else exam.spec.step
 

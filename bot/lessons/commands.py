@@ -184,7 +184,7 @@ async def _teach(
     signed = any(request.options.get(option) for option in OWN_WORDS)
     if post:
         credit = _("Shared by {name}", name=request.interaction.user.name) if signed else ""
-        await request.post(replace(report, footer=dotted([report.footer, credit]), menu=None, buttons=()))
+        await request.post(replace(report, footer=dotted([report.footer, credit]), menus=(), buttons=()))
         return Report(_("Lesson posted"), (_("Everyone in this channel can see it now."),))
     *others, posting = report.buttons
     label = _("Post to channel, with my name") if signed else posting.label

@@ -151,7 +151,7 @@ def report(_: Words, lesson: ScreeningLesson) -> Report:
         lines,
         sections=(_rule(_, lesson), _retests(_, lesson), _matrix(_, lesson), _false_alarms(_, lesson)),
         footer=_("The illness is imaginary and the presets' rates are made up. People are rounded."),
-        menu=Menu(_("Try another example"), tuple(presets)),
+        menus=(Menu(_("Try another example"), tuple(presets)),),
         buttons=(
             *(retests if len(lesson.steps) < MOST_IN_A_BUTTON else ()),
             explain_button(_, instead("why_test", packed=lesson.packed(), page=1)),

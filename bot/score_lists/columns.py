@@ -208,7 +208,7 @@ def _menu(_: Words, columns: tuple[Column, ...]) -> Report:
     choices = tuple(Choice(column.name_in(_), again(column=column.key)) for column in columns)
     hint = _("If it isn't listed, type its header in the `column` option.") if choices[MOST_CHOICES:] else ""
     menu = Menu(_("Choose a column"), choices[:MOST_CHOICES])
-    return Report(_("Which column has the scores?"), (hint,), menu=menu)
+    return Report(_("Which column has the scores?"), (hint,), menus=(menu,))
 
 
 def _students_are_rows(table: Table) -> bool:

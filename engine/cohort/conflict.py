@@ -6,14 +6,14 @@ from engine.cohort import classmates, habits, sampler
 from engine.cohort.announced import share_below
 from engine.cohort.arrays import Array, resample
 from engine.cohort.model import CohortModel
-from engine.evidence import FactKind
+from engine.evidence import EXTREMES, HEAD_COUNTS, FactKind
 
 DRAWS, ENOUGH = 64, 8  # a rough prediction will do
 # A fact conflicts with the scores if it is this many standard deviations above what they led one to expect,
 # or below. Keen volunteers can lead their class by far, but hardly trail it.
 FAR_ABOVE, FAR_BELOW = 3.2, 7.0
 FEWEST_SCORES = 10
-UNCHECKED = (FactKind.SD, FactKind.HIGHEST, FactKind.AT_LEAST)  # they say little about the class's level
+UNCHECKED = (FactKind.SD, *EXTREMES, *HEAD_COUNTS)  # they say little about the class's level
 
 
 def has_conflict(model: CohortModel) -> bool:

@@ -12,7 +12,7 @@ from scipy.special import ndtr
 
 from engine.cohort.arrays import Array, deviate, normalised, sigmoid
 from engine.cohort.grid import Grid, Tally
-from engine.evidence import Evidence, ExamSpec, FactKind
+from engine.evidence import Evidence, ExamSpec
 
 # Each pair is a normal prior's mean and standard deviation. docs/model.md gives the sources.
 LEAST_EAGER = -0.3
@@ -54,7 +54,7 @@ class HabitsPrior:
     @classmethod
     def of(cls, evidence: Evidence) -> Self:
         count, size = len(evidence.poll.scores), evidence.spec.size
-        named = [fact.people or 0 for fact in evidence.facts if fact.kind is FactKind.AT_LEAST]
+        named = [fact.people or 0 for fact in evidence.facts]
         fuller = max(min(count / size, 1) - USUAL_TURNOUT, 0) if size else 0
         fakes = FAKE_LOG_ODDS[0] - DILUTION * fuller, FAKE_LOG_ODDS[1]
         return cls(

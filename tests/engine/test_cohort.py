@@ -27,7 +27,7 @@ from engine.inference import infer
 from engine.results import Method
 from engine.scales import CSAT, ENGLISH, FIVE_GRADE, NINE_GRADE, Rule, Scale
 
-MEAN, SD, MEDIAN, LOWER, UPPER, HIGHEST, CUT, AT_LEAST = FactKind
+MEAN, SD, MEDIAN, LOWER, UPPER, HIGHEST, CUT, AT_LEAST, *_ = FactKind
 CAPPED = Scale(Rule.CAPPED, ("A", "B", "C"), (30, 70))
 SCHOOL = ExamSpec(size=227)
 

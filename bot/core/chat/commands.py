@@ -101,7 +101,7 @@ async def suggest_scales(request: Request, typed: str) -> dict[str, str]:
     found = {
         scale: label for scale, label in labels.items() if search_form(typed) in search_form(scale + label)
     }
-    return ({tidy(typed): tidy(typed)} if "=" in typed and len(tidy(typed)) <= 100 else {}) | found
+    return ({tidy(typed): tidy(typed)} if typed and not found and len(tidy(typed)) <= 100 else {}) | found
 
 
 @button("cancel")

@@ -80,12 +80,12 @@ def _field_texts(lines: Iterable[str]) -> list[str]:
 
 def _view(report: Report, issue: Callable[[Action], str]) -> discord.ui.View:
     view = discord.ui.View(timeout=None)
-    if report.menu and report.menu.choices:
+    for place, menu in enumerate(menu for menu in report.menus if menu.choices):
         options = [
             discord.SelectOption(label=unstyled(choice.label)[:100], value=issue(choice.action))
-            for choice in report.menu.choices
+            for choice in menu.choices
         ]
-        view.add_item(discord.ui.Select(custom_id="menu", placeholder=report.menu.prompt, options=options))
+        view.add_item(discord.ui.Select(custom_id=f"menu {place}", placeholder=menu.prompt, options=options))
     for button in report.buttons:
         label = unstyled(button.label)[:80]
         view.add_item(discord.ui.Button(label=label, style=_style(button), custom_id=issue(button.action)))

@@ -29,7 +29,7 @@ def own_standing(_: Words, answer: ExamSummary) -> Report:
     return replace(
         report,
         lines=(*report.lines, _rank_source(_, summary), only_mine),
-        menu=Menu(_("Last term's grade (optional)"), tuple(grades)),
+        menus=(Menu(_("Last term's grade (optional)"), tuple(grades)),),
         buttons=(
             Choice(_("How Bayes got here"), run("maths", exam=exam.id, own=True, figures=answer.figures)),
             *_sharpening(_, answer),

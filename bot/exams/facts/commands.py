@@ -47,5 +47,5 @@ def _facts_report(_: Words, known: ExamSummary) -> Report:
         ),
         sections=(cuts_section(_, known.summary),),
         footer=basis(_, known.summary),
-        menu=Menu(_("Remove a fact"), removals),
+        menus=(Menu(_("Remove a fact"), removals),),
     )

@@ -44,7 +44,7 @@ def change_facts(context: Context, which: str, add: str = "", remove: str = "") 
 
 def fact_key(fact: Fact) -> str:
     """Names a fact in a button."""
-    return f"{fact.kind} {fact.value} {fact.grade or fact.people or ''}"
+    return f"{fact.kind} {fact.value} {fact.grade or fact.people or fact.share or ''}"
 
 
 def _which_is_right(_: Words, exam: Exam, new: Fact, stored: Fact, remove: str) -> Report:

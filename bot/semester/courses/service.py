@@ -204,7 +204,7 @@ def near_misses(linked: LinkedCourse, exams: Iterable[Exam]) -> list[tuple[Cours
 def _which_course(_: Words, courses: Sequence[Course]) -> Report:
     choices = tuple(Choice(course.name, again(course=course.id)) for course in courses)
     lines = (_("Pick one, and I'll carry on with what you typed."),)
-    return Report(_("Which course?"), lines, menu=Menu(_("Choose a course"), choices))
+    return Report(_("Which course?"), lines, menus=(Menu(_("Choose a course"), choices),))
 
 
 def _confirm_dropping(_: Words, course: Course, parts: tuple[CoursePart, ...]) -> Report:

@@ -52,7 +52,7 @@ def overview(_: Words, page: Page[LinkedCourse], expiring: dict[str, date]) -> R
         _("Courses"),
         sections=sections,
         footer=dotted([page_footer(_, page), _("✓ has an exam in the bot")]),
-        menu=Menu(_("See a course's parts"), details),
+        menus=(Menu(_("See a course's parts"), details),),
         buttons=page_buttons(_, page),
     )
 
@@ -88,7 +88,7 @@ def _course_report(_: Words, title: str, saved: SavedCourse, next_step: str = ""
         hint,
         next_step,
     )
-    return Report(title, lines, menu=Menu(_("Link an exam"), choices))
+    return Report(title, lines, menus=(Menu(_("Link an exam"), choices),))
 
 
 def _part_line(_: Words, link: LinkedPart) -> str:

@@ -51,7 +51,7 @@ def need(_: Words, planned: CoursePlan) -> Report:
     waiting = _("The newest few scores may be waiting.") if plan.means and planned.linked.exams else ""
     footer = f"{report.footer} {waiting}".strip()
     return replace(
-        report, sections=sections, footer=footer, menu=_grades(_, planned), buttons=_buttons(_, planned)
+        report, sections=sections, footer=footer, menus=(_grades(_, planned),), buttons=_buttons(_, planned)
     )
 
 
