@@ -10,21 +10,10 @@ from discord import app_commands
 from discord.ext import tasks
 
 # Importing a feature's commands registers them.
-import bot.card.commands
-import bot.exams.board.commands
-import bot.exams.cuts.commands
-import bot.exams.facts.commands
-import bot.exams.official.commands
-import bot.exams.setup.commands
-import bot.exams.submit.commands
-import bot.help.commands
-import bot.lessons.commands
-import bot.privacy.commands
-import bot.semester.courses.commands
-import bot.semester.need.commands
 from bot.core import sheet
+from bot.core.chat import boards
 from bot.core.chat.client import Client, Interaction
-from bot.core.chat.commands import TOP_LEVEL, CommandTree, Translator, on_press
+from bot.core.chat.commands import MESSAGE_COMMANDS, TOP_LEVEL, CommandTree, Translator, on_press
 from bot.core.chat.logs import log, log_failure
 from bot.core.words import catalogue
 from bot.hosting import retention
@@ -37,10 +26,12 @@ class Bot(Client):
     async def setup_hook(self) -> None:
         self.tree = CommandTree(
             self,
-            allowed_contexts=app_commands.AppCommandContext(guild=True),
-            allowed_installs=app_commands.AppInstallationType(guild=True),
+            allowed_contexts=app_commands.AppCommandContext(
+                guild=True, dm_channel=True, private_channel=True
+            ),
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
         )
-        for command in TOP_LEVEL:
+        for command in (*TOP_LEVEL, *MESSAGE_COMMANDS):
             self.tree.add_command(command)
         await asyncio.to_thread(catalogue, "ko")
         await self.tree.set_translator(Translator())
@@ -73,9 +64,9 @@ class Bot(Client):
 
     on_guild_available = on_guild_join
 
-    @tasks.loop(seconds=bot.exams.board.commands.EDIT_EVERY)
+    @tasks.loop(seconds=boards.EDIT_EVERY)
     async def refresh_boards(self) -> None:
-        await bot.exams.board.commands.refresh(self)
+        await boards.refresh(self)
 
     @tasks.loop(hours=6)
     async def clean_up_regularly(self) -> None:
@@ -85,6 +76,8 @@ class Bot(Client):
     async def close(self) -> None:
         self.refresh_boards.cancel()
         self.clean_up_regularly.cancel()
+        for editing in self.editing.values():
+            editing.cancel()
         await super().close()
 
     async def _clean_up(self) -> list[int]:

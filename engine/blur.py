@@ -5,8 +5,10 @@ its own, and its score is blurred further to make up for what the rank still tel
 estimated from facts, settings or other submissions, so nobody can steer it. docs/privacy.md has the figures.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 from scipy.special import ndtr, ndtri
 
 from engine.evidence import Observation, Rank
@@ -31,6 +33,18 @@ class Noise(NamedTuple):
     score: float
     slip_score: float
     rank: float
+
+
+def along_one_path(maxima: Sequence[float], normals: Sequence[float]) -> list[float]:
+    """Standard normal noise under each of an exam's different maxima. The first is `normals[0]`.
+
+    The same noise at two sizes would give an unchanged score away by subtraction, and independent noise
+    would average out. So in points, all are one Brownian path, stopped at the variance that each maximum
+    needs: together they say no more of that score than the least blurred does.
+    """
+    variances = np.square(maxima)
+    path = np.linalg.cholesky(np.minimum.outer(variances, variances)) @ normals
+    return [float(noise) for noise in path / maxima]
 
 
 def blur_score(score: float, max_score: float, noise: Noise) -> Observation:

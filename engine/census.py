@@ -75,6 +75,12 @@ class Census:
         scale, size = self.spec.scale, len(self.scores)
         if scale.is_absolute:
             return absolute_cuts(scale)
+        if not scale.is_by_rank:
+            floors = scale.thresholds(np.mean(self.scores), np.std(self.scores)).clip(self.spec.min_score)
+            return tuple(
+                Cut(label, Range.exactly(at) if at <= self.spec.ceiling else None)
+                for label, at in zip(scale.labels, floors.tolist(), strict=False)
+            )
         values, ties = np.unique(self.scores, return_counts=True)
         grades = scale.grade_of_rank(size - ties.cumsum() + 1, ties, size)
         return tuple(

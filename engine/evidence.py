@@ -17,6 +17,7 @@ class ExamSpec:
     scale: Scale = NINE_GRADE
     extra_credit: float = 0.0  # points that can be earned above the maximum
     min_score: float = 0.0  # below zero with negative marking
+    earlier_maxima: tuple[float, ...] = ()  # one for each earlier round of marking; the blur depends on them
 
     @property
     def ceiling(self) -> float:

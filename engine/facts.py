@@ -34,10 +34,10 @@ def check_facts(spec: ExamSpec, facts: Sequence[Fact]) -> None:
         if message := _fault(spec, fact):
             raise UserError(message, fact=fact)
         earlier = facts[:count]
-        if not _could_hold(spec, [*earlier, fact]):
+        if not could_hold(spec, [*earlier, fact]):
             # Name a fact that contradicts this one alone, or else the one that tips the balance.
             groups = [[other] for other in earlier] + [earlier[: end + 1] for end in range(count)]
-            other = next(group[-1] for group in groups if not _could_hold(spec, [*group, fact]))
+            other = next(group[-1] for group in groups if not could_hold(spec, [*group, fact]))
             raise UserError(
                 "{fact} contradicts {other}. Leave out whichever is wrong.", fact=fact, other=other
             )
@@ -56,7 +56,7 @@ def _fault(spec: ExamSpec, fact: Fact) -> str | None:
     if fact.kind is FactKind.CUT:
         if scale.is_absolute:
             return N_("{fact} doesn't apply: this exam's scale has fixed thresholds.")
-        if fact.grade not in scale.labels[:-1]:
+        if fact.grade not in scale.labels[:-1] or not scale.has_seats:
             return NO_SUCH_CUT
         if spec.size and not scale.seats(spec.size)[scale.labels.index(fact.grade)]:
             return NO_SUCH_CUT
@@ -65,10 +65,10 @@ def _fault(spec: ExamSpec, fact: Fact) -> str | None:
     in_range = people >= 0 and spec.min_score <= fact.value <= spec.ceiling
     if fact.kind is FactKind.PERCENTILE:
         in_range = in_range and 0 < (fact.share or 0) < 1
-    return None if in_range and _could_hold(spec, [fact]) else N_("No class could have {fact} on this exam.")
+    return None if in_range and could_hold(spec, [fact]) else N_("No class could have {fact} on this exam.")
 
 
-def _could_hold(spec: ExamSpec, facts: Sequence[Fact]) -> bool:
+def could_hold(spec: ExamSpec, facts: Sequence[Fact]) -> bool:
     spec, facts = spec_from_zero(spec), [fact_from_zero(fact, spec) for fact in facts]
     if any(_out_of_order(spec, *pair) for pair in permutations(facts, 2)):
         return False

@@ -133,11 +133,9 @@ def absolute_cuts(scale: Scale) -> tuple[Cut, ...]:
     return tuple(Cut(label, Range.exactly(at)) for label, at in zip(scale.labels, scale.bounds, strict=False))
 
 
-def ranked_standing(scale: Scale, score: float, rank: Rank) -> Standing:
+def ranked_standing(scale: Scale, estimated: Standing, rank: Rank) -> Standing:
     """The standing of someone whose rank is known."""
-    if scale.is_absolute:
-        grade = scale.grade_of_score(score)
-    else:
-        grade = scale.grade_of_rank(rank.place, rank.ties, rank.size)
-    top = Range.exactly(100 * rank.top)
-    return Standing(score, top, Range.exactly(rank.place), certain_grade(scale, int(grade)))
+    grades = estimated.grades
+    if scale.is_by_rank:
+        grades = certain_grade(scale, int(scale.grade_of_rank(rank.place, rank.ties, rank.size)))
+    return Standing(estimated.score, Range.exactly(100 * rank.top), Range.exactly(rank.place), grades)

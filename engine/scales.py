@@ -7,6 +7,8 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from engine.errors import N_
+
 # Keeps a product that is whole on paper, such as 1000 × 0.7%, from rounding the wrong way.
 TOLERANCE = 1e-9
 
@@ -18,13 +20,15 @@ class Rule(StrEnum):
     NATIONAL = "national"  # seats round up, and every tie goes up
     CAPPED = "capped"  # seats round down, and a tie that would break a cap goes down
     ABSOLUTE = "absolute"  # thresholds in points, whatever the others scored
+    MEAN = "mean"  # thresholds in standard deviations from the class mean
+    PERCENTILE = "percentile"  # landmarks and no grades; seats and ties as in NATIONAL
 
 
 @dataclass(frozen=True)
 class Scale:
     """Grades, best first, and the boundary below each but the last.
 
-    A boundary is a cumulative percentage of the class, or a score on an absolute scale.
+    A boundary is a cumulative percentage of the class, unless the rule says that it is a threshold.
     """
 
     rule: Rule
@@ -35,6 +39,28 @@ class Scale:
     def is_absolute(self) -> bool:
         return self.rule is Rule.ABSOLUTE
 
+    @property
+    def is_by_rank(self) -> bool:
+        return self.rule not in (Rule.ABSOLUTE, Rule.MEAN)
+
+    @property
+    def has_grades(self) -> bool:
+        return self.rule is not Rule.PERCENTILE
+
+    @property
+    def has_seats(self) -> bool:
+        """Whether it has grades, each for a known share of the class."""
+        return self.is_by_rank and self.has_grades
+
+    @property
+    def shares(self) -> tuple[float, ...]:
+        """The percentage above each boundary. For a curve on the mean, that is if the class is a bell."""
+        return self.bounds if self.is_by_rank else tuple(100 * NormalDist().cdf(-z) for z in self.bounds)
+
+    def thresholds(self, mean: ArrayLike, sd: ArrayLike) -> NDArray[np.float64]:
+        """Of a curve on the mean, along a new first axis."""
+        return np.asarray(np.round(np.add(mean, np.multiply.outer(self.bounds, sd)), 2))
+
     def quotas(self, size: ArrayLike) -> NDArray[np.float64]:
         """Size × share for each boundary, along a new last axis."""
         return np.asarray(np.multiply.outer(size, self.bounds) / 100)
@@ -42,7 +68,7 @@ class Scale:
     def seats(self, size: ArrayLike) -> NDArray[np.int64]:
         """The cumulative seats at each boundary, along a new last axis."""
         quotas = self.quotas(size)
-        if self.rule is Rule.NATIONAL:
+        if self.rule in (Rule.NATIONAL, Rule.PERCENTILE):
             return np.ceil(quotas - TOLERANCE).astype(np.int64)
         return np.floor(quotas + (0.5 if self.rule is Rule.SCHOOL else 0) + TOLERANCE).astype(np.int64)
 
@@ -57,7 +83,7 @@ class Scale:
         first = np.asarray(rank)[..., None]
         last = first + np.asarray(ties)[..., None] - 1
         seats = self.seats(size)
-        if self.rule is Rule.NATIONAL:
+        if self.rule in (Rule.NATIONAL, Rule.PERCENTILE):
             inside = first <= seats
         elif self.rule is Rule.CAPPED:
             inside = last <= seats
@@ -78,6 +104,9 @@ def numbered(rule: Rule, *bounds: float) -> Scale:
 NINE_GRADE = numbered(Rule.SCHOOL, 4, 11, 23, 40, 60, 77, 89, 96)
 FIVE_GRADE = numbered(Rule.SCHOOL, 10, 34, 66, 90)
 CSAT = numbered(Rule.NATIONAL, *NINE_GRADE.bounds)
+UNGRADED = {FIVE_GRADE: 5, NINE_GRADE: 13}  # with this many takers or fewer, a school may give no rank grade
+LANDMARKS = N_("top 10%"), N_("upper quartile"), N_("median"), N_("lower quartile"), N_("the rest")
+PERCENTILES = Scale(Rule.PERCENTILE, LANDMARKS, (10, 25, 50, 75))
 ENGLISH = numbered(Rule.ABSOLUTE, 90, 80, 70, 60, 50, 40, 30, 20)
 HISTORY = numbered(Rule.ABSOLUTE, 40, 35, 30, 25, 20, 15, 10, 5)
 

@@ -135,12 +135,12 @@ class Textbook:
         )
 
     def _cuts(self) -> Floats:
-        return np.asarray(self.belief.mean - self.sd * ndtri(np.array(self.spec.scale.bounds) / 100))
+        return np.asarray(self.belief.mean - self.sd * ndtri(np.array(self.spec.scale.shares) / 100))
 
     def _has_seats(self, size: int | None) -> list[bool]:
         """For every grade, the last included, whether a class of this size has a seat in it."""
         scale = self.spec.scale
-        if size is None:
+        if size is None or not scale.is_by_rank:
             return [True] * len(scale.labels)
         size = max(size, self.count)
         return [bool(seats) for seats in np.diff(scale.seats(size), prepend=0, append=size)]

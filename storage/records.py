@@ -11,6 +11,16 @@ from engine.results import Cut
 
 
 @dataclass(frozen=True)
+class Board:
+    """Where a public message is."""
+
+    channel: int
+    message: int
+    language: str
+    shows: str = ""  # a digest of what the message was last drawn from
+
+
+@dataclass(frozen=True)
 class Profile:
     """A server's own particulars."""
 
@@ -18,16 +28,9 @@ class Profile:
     application: int | None = None  # the Discord bot last seen to be a member of the server
     strays: dict[str, date] = field(default_factory=dict)  # unlisted exam files, and when each is deleted
     past_exams: dict[str, PastExam] = field(default_factory=dict)  # what expired exams taught, oldest first
-
-
-@dataclass(frozen=True)
-class Board:
-    """Where an exam's public message is."""
-
-    channel: int
-    message: int
-    language: str
-    shows: str = ""  # a digest of what the message was last drawn from
+    scale: str | None = None  # the last one chosen here, for an exam out of anything
+    members_may_open: bool = True  # exams of their own
+    boards: dict[str, Board] = field(default_factory=dict)  # those of a week or a course, by what they show
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,17 @@ class Exam:
     agreed_maxima: tuple[float, ...] | None = None
     revision: int = 0
     changing: bool = False  # its file may hold a later revision
+    scale_assumed: bool = False  # nobody has chosen one for it
+    opener: str | None = None  # an HMAC of the exam and the member who runs it, where no organiser does
+    other_channels: tuple[int, ...] = ()  # from which a member has said that scores are for it too
+    national: tuple[Fact, ...] = ()  # a mock exam's cuts
+    whole_max: float | None = None  # the whole paper's, while only the multiple-choice part is marked
+    whole_facts: tuple[Fact, ...] = ()  # kept for when the rest is
+
+    @property
+    def is_members(self) -> bool:
+        """Whether a member opened it, and no organiser has taken it over."""
+        return self.opener is not None or self.agreed_maxima is not None
 
 
 @dataclass(frozen=True)
@@ -63,7 +77,7 @@ class Submission:
     is_share: bool = False  # typed as 41/50 or 82%, so it follows a corrected maximum
     size_assumed: bool = False  # the rank came without a class size, so it follows a corrected one
     rank_withheld: bool = False  # from snapshots, since it once entered one under a wrong class size
-    on_hold: bool = False  # the maximum was lowered after it was given
+    on_hold: bool = False  # the maximum was lowered, or the paper marked again, after it was given
 
     @property
     def reading(self) -> Observation:
@@ -83,6 +97,12 @@ class MemberRow:
     last_grade: str | None = None  # in this subject, last term
     recalled: float | None = None  # what that adds to the total
     has_recalled: bool = False  # a grade of this member's has counted towards a batch, or is waiting to
+    slip_max: float | None = None  # the maximum under which a slip of this member's first joined
+
+    @property
+    def is_provisional(self) -> bool:
+        """Whether its value in the snapshot is from an earlier round of marking."""
+        return self.blurred is not None and self.taken is None
 
     @property
     def live(self) -> Submission | None:
@@ -97,6 +117,7 @@ class Snapshot:
     number: int  # 0 before the first
     poll: Poll
     with_decimals: int = 0  # roughly how many of its scores aren't whole numbers
+    provisional: int = 0  # how many of them are from an earlier round of marking
 
 
 @dataclass(frozen=True)
@@ -172,6 +193,8 @@ KEYS = {"spec": "paper", "exam_spec": "exam_paper"} | {
         "entry taken blurred snapshots lingers lookups",  # MemberRow
         "poll scores slips blur top rank_sd count cuts estimate low high",  # Snapshot, ShownCuts
         "with_decimals last_grade recalled has_recalled shown coming waiting total min_score",
+        "members_may_open boards scale_assumed opener other_channels national whole_max whole_facts",
+        "earlier_maxima slip_max provisional",
         "parts credits exam_scale weight exam points out_of",  # Course, Mark
     )
     for key in keys.split()

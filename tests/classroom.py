@@ -59,6 +59,8 @@ class Reply:
         return await self.person.fill_in(self, label, **values)
 
     async def pick(self, label):
+        if label not in self.options:  # a menu with one item is a button
+            return await self.press(label)
         with self.person.speaking():
             result = await self.person.actor.select(
                 self.message, [self.options[label]], custom_id=self.menus[label]

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from statistics import fmean
@@ -10,13 +9,12 @@ from statistics import fmean
 from bot.core.context import Context
 from bot.core.expiry import expiring_soon
 from bot.core.report import Page, page_of
-from bot.exams.cuts.service import own_summary
+from bot.exams.cuts.service import own_summaries
 from bot.exams.cuts.summary import Summary
 from bot.exams.snapshots import OwnScore, own_scores
 from bot.semester.courses import service as courses
 from bot.semester.need.plan import Outcome, likely_outcome
 from bot.semester.need.service import own_parts, plan_parts_and_size
-from engine.errors import UserError
 from engine.results import Range
 from engine.semester.average import average_grade
 from storage.records import Course
@@ -99,7 +97,7 @@ class Card:
 def card(context: Context, page_number: int = 1) -> Card:
     held = own_scores(context)
     page = page_of(held, page_number, ROWS)
-    summaries, expiring = _summaries(context, page.items), expiring_soon(context.server, context.now)
+    summaries, expiring = own_summaries(context, page.items), expiring_soon(context.server, context.now)
     if page.number > 1:
         return Card(page, summaries, expiring)
     if courses := course_grades(context):
@@ -108,15 +106,6 @@ def card(context: Context, page_number: int = 1) -> Card:
         )
         return Card(page, summaries, expiring, tuple(courses), tuple(weighted))
     return Card(page, summaries, expiring, averages=_plain_average(summaries.values()))
-
-
-def _summaries(context: Context, exams: Iterable[OwnScore]) -> dict[str, Summary]:
-    summaries = {}
-    for held in exams:
-        with suppress(UserError):  # one damaged exam must not take the card with it
-            if held.row and held.row.live:
-                summaries[held.exam.id] = own_summary(context.server, held.exam, held.row)
-    return summaries
 
 
 def _plain_average(shown: Iterable[Summary]) -> tuple[Average, ...]:

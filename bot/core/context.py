@@ -21,6 +21,9 @@ class Context:
     now: datetime
     channels: tuple[int, ...] = ()  # from the narrowest: thread, channel, category
     roles: frozenset[int] = frozenset()
+    language: str = "en"
+    is_organiser: bool = False  # by Manage Server. Discord itself guards the organisers' slash commands
+    channel_name: str = ""
 
     def use(self, exam: Exam) -> Exam:
         """Puts off the exam's expiry. A full disk is no reason to withhold an answer."""

@@ -64,6 +64,11 @@ def fact_name(_: Words, fact: Fact) -> str:
     return _(KINDS[fact.kind].label, value=number(fact.value), grade=grade, people=fact.people, nth=nth)
 
 
+def figure_of(fact: Fact) -> object:
+    """What a fact gives a value for. A class has only one of each."""
+    return fact.kind, fact.grade, fact.share, fact.value if fact.kind in HEAD_COUNTS else None
+
+
 def figures_lines(_: Words, figures: Figures) -> tuple[str, ...]:
     """What was taken, and what was left."""
     taken = [fact_name(_, fact) for fact in figures.facts]
@@ -145,8 +150,7 @@ def _agreed(readings: list[Reading]) -> tuple[Fact, ...]:
     """Each fact once, unless two mentions give the same figure different values."""
     first: dict[object, Reading] = {}
     for mention, fact in readings:
-        figure = (fact.kind, fact.grade, fact.share, fact.value if fact.kind in HEAD_COUNTS else None)
-        earlier, same = first.setdefault(figure, (mention, fact))
+        earlier, same = first.setdefault(figure_of(fact), (mention, fact))
         if same != fact:
             raise UserError(WHICH_ONE, text=earlier.text, name=mention.text)
     return tuple(fact for _, fact in first.values())

@@ -94,7 +94,7 @@ class GradeTable:
             return Scale(Rule.CAPPED, labels, tuple(round(share, 6) for share in shares))
         percent = ("%", "") if self.is_in_percent(max_score) else ("%",)
         floors = [row.number * max_score / 100 if row.unit in percent else row.number for row in self.rows]
-        if floors[0] > max_score or not _falls([*floors, 0]):
+        if floors[0] > max_score or not falls([*floors, 0]):
             raise UserError(
                 "Thresholds must fall from at most {maximum}, like `A>=93,B>=85,C`.", maximum=max_score
             )
@@ -116,7 +116,11 @@ def read_table(text: str) -> GradeTable:
     if is_curve is None or (len(rows) < 2 and not last and not rows[0].is_score):
         raise UserError(NOT_A_SCALE, text=text)
     table = _curve(rows, last) if is_curve else _thresholds(rows, last, is_achievement)
-    labels = [*(row.label for row in table.rows), table.last]
+    check_labels((*(row.label for row in table.rows), table.last))
+    return replace(table, title="성취도 " * is_achievement)
+
+
+def check_labels(labels: tuple[str, ...]) -> None:
     distinct = len({label.casefold() for label in labels}) == len(labels)
     if not distinct or not 1 < len(labels) <= MOST_GRADES or max(map(len, labels)) > LONGEST_LABEL:
         raise UserError(
@@ -124,7 +128,6 @@ def read_table(text: str) -> GradeTable:
             most=MOST_GRADES,
             longest=LONGEST_LABEL,
         )
-    return replace(table, title="성취도 " * is_achievement)
 
 
 def _levels(text: str) -> tuple[list[GradeRow], str] | None:
@@ -179,9 +182,9 @@ def _is_curve(rows: list[GradeRow], last: str) -> bool | None:
         is_mixed = not all(row.is_score for row in rows) and sum(numbers[:2]) <= 100
         return None if is_mixed or 0 in numbers[:-1] else False
     if all(row.unit for row in rows):
-        return not (_falls(numbers) and sum(numbers[:2]) > 100)
+        return not (falls(numbers) and sum(numbers[:2]) > 100)
     adds_up = sum(numbers) < 100 if last else round(sum(numbers), 6) == 100
-    return None if adds_up == _falls(numbers) else adds_up
+    return None if adds_up == falls(numbers) else adds_up
 
 
 def _curve(rows: list[GradeRow], last: str) -> GradeTable:
@@ -230,5 +233,5 @@ def _is_letter(label: str) -> bool:
     return bool(re.fullmatch("[A-F][-+0]?", label))
 
 
-def _falls(numbers: list[float]) -> bool:
+def falls(numbers: list[float]) -> bool:
     return all(high > low for high, low in pairwise(numbers))

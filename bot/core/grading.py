@@ -1,12 +1,14 @@
 """An exam's maximum, class size and scale, from what an organiser types."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from bot.core.grade_tables import ACHIEVEMENT, GradeRow, read_table
-from bot.core.report import Choice, Question, Report, again
+from bot.core.mean_curves import is_mean_curve, mean_curve_label, read_mean_curve
+from bot.core.report import Action, Choice, Form, FormField, Menu, Question, Report, again
 from bot.core.typed import MOST_EXTRA_CREDIT, search_form, tidy
 from bot.core.words import N_, Words
 from engine import scales
@@ -57,6 +59,11 @@ SCALES = {
         "한국사 수능한국사 수능한국사절대평가 csathistorythresholds",
         50.0,
     ),
+    "percentile": NamedScale(
+        N_("percentiles, no grades"),
+        scales.PERCENTILES,
+        "percentiles percentiles,nogrades 백분위 백분위(등급없음) none",
+    ),
     "achievement": NamedScale(
         N_("achievement levels A to E"),
         "A>=90%,B>=80%,C>=70%,D>=60%,E",
@@ -80,6 +87,8 @@ def scale_label(_: Words, scale: str) -> str:
     """A named scale's name, or the table as it was understood."""
     if scale in SCALES:
         return _(SCALES[scale].label)
+    if is_mean_curve(scale):
+        return mean_curve_label(_, read_mean_curve(scale))
     table = read_table(scale)
     return scale if table.spelled() == scale else table.name_in(_)
 
@@ -160,7 +169,13 @@ def parse_scale(text: str, max_score: float) -> Scale:
             maximum=scale_max(name),
         )
     scale = SCALES[name].scale if name in SCALES else name
-    return scale if isinstance(scale, Scale) else read_table(scale).on(max_score)
+    if isinstance(scale, Scale):
+        return scale
+    return read_mean_curve(scale) if is_mean_curve(scale) else read_table(scale).on(max_score)
+
+
+def _is_table(scale: str) -> bool:
+    return scale_name(scale) not in SCALES and not is_mean_curve(scale)
 
 
 def parse_grade(text: str, scale: Scale) -> str:
@@ -178,7 +193,7 @@ def parse_grade(text: str, scale: Scale) -> str:
 
 def check_units(scale: str, max_score: float) -> None:
     """For a scale as it is typed: `A>=90` on an exam out of 150 could be points or percent."""
-    rows = () if scale_name(scale) in SCALES else read_table(scale).rows
+    rows = read_table(scale).rows if _is_table(scale) else ()
     numbers = [row.number for row in rows if not row.unit]
     least = 0 if max_score > 100 else LEAST_PERCENTAGE
     if max_score != 100 and numbers and least <= max(numbers) <= min(max_score, 100):
@@ -212,14 +227,40 @@ def with_unit(scale: str, unit: str) -> str:
 
 
 def carried_over(scale: str, old_max: float, new_max: float) -> str:
-    """The same scale for an exam with another maximum: thresholds in points become percentages."""
-    if scale in SCALES or old_max == new_max == 100:
+    """The same scale for another exam. Under another maximum, thresholds in points become percentages."""
+    if old_max != new_max:
+        return in_percent(scale, old_max)
+    if old_max == 100 or not _is_table(scale) or all(row.unit for row in read_table(scale).rows):
         return scale
-    table = read_table(scale)
-    if all(row.unit == "%" for row in table.rows):
+    return with_unit(scale, "%" if read_table(scale).is_in_percent(old_max) else "pts")
+
+
+def in_percent(scale: str, max_score: float) -> str:
+    """The scale in a form that suits any maximum."""
+    table = read_table(scale) if _is_table(scale) else None
+    if table is None or all(row.unit == "%" for row in table.rows):
         return scale
-    if old_max == new_max:
-        return with_unit(scale, "%" if table.is_in_percent(old_max) else "pts")
-    bounds = zip(table.rows, table.on(old_max).bounds, strict=True)
-    rows = tuple(GradeRow(row.label, 100 * bound / old_max, "%") for row, bound in bounds)
+    bounds = zip(table.rows, table.on(max_score).bounds, strict=True)
+    rows = tuple(GradeRow(row.label, 100 * bound / max_score, "%") for row, bound in bounds)
     return replace(table, rows=rows).spelled()
+
+
+def usual_scale(language: str) -> str:
+    """For Discord, where nobody has chosen one."""
+    return "5-grade" if language == "ko" else "percentile"
+
+
+def scale_menu(_: Words, current: str, choose: Callable[[str | None], Action]) -> Menu:
+    """One tap to another scale. None stands for one that is yet to be typed."""
+    offered = ("5-grade", "9-grade", "csat", "achievement", "percentile")
+    if _.language != "ko":
+        offered = ("percentile", "A>=90%,B>=80%,C>=70%,D>=60%,F", "mean=B", "5-grade", "9-grade")
+    choices = [Choice(scale_label(_, one), choose(one)) for one in dict.fromkeys([current, *offered])]
+    return Menu(_("Change the grading scale"), (*choices, Choice(_("Another scale…"), choose(None))))
+
+
+def scale_form(_: Words) -> Form:
+    example = _("A 93, A- 90, B+ 87 · A 30% / B 40% / C 30% · mean=B")
+    return Form(
+        _("How is it graded?"), (FormField("scale", _("As your syllabus has it"), example, long=True),)
+    )

@@ -86,6 +86,12 @@ class LinkedCourse:
         return self.course.scale or self.pinned().exam_scale
 
     @property
+    def has_own_scale(self) -> bool:
+        """Whether somebody chose it, for the course or for one of its exams."""
+        was_linked = any(part.exam for part in self.course.parts)
+        return bool(self.course.scale) or (not self.exams[0].scale_assumed if self.exams else was_linked)
+
+    @property
     def scale_max(self) -> float:
         """What the scale's thresholds are out of."""
         return 100.0 if self.course.scale else self.pinned().exam_spec.max_score

@@ -3,12 +3,14 @@
 from datetime import date
 
 from bot.core.words import Words
+from engine.scales import LANDMARKS
 from storage.records import Exam
 
 
 def exam_name(_: Words, exam: Exam) -> str:
     """An exam that a submission opened goes by its number."""
-    return exam.name or _("Exam {number}", number=exam.number)
+    name = exam.name or _("Exam {number}", number=exam.number)
+    return _("{exam} (multiple choice)", exam=name) if exam.whole_max else name
 
 
 def expiry_note(_: Words, day: date | None) -> str:
@@ -17,11 +19,14 @@ def expiry_note(_: Words, day: date | None) -> str:
 
 def grade_name(_: Words, label: str) -> str:
     """`grade 2` for a number; a letter stays as it is."""
-    return _("grade {label}", label=label) if label.isdecimal() else label
+    if label in LANDMARKS:
+        return _(label)
+    return _("grade {label}", label=label) if label.replace("~", "").isdecimal() else label
 
 
 def capital_grade_name(_: Words, label: str) -> str:
-    return grade_name(_, label).capitalize() if label.isdecimal() else label
+    name = grade_name(_, label)
+    return name.capitalize() if name != label or label in LANDMARKS else label
 
 
 def place_name(_: Words, place: float) -> str:

@@ -1,7 +1,7 @@
 """A reply, in a form that Discord and the terminal can both show."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from bot.core.words import Words
@@ -51,6 +51,12 @@ class Choice:
 class Menu:
     prompt: str
     choices: tuple[Choice, ...]
+    verb: str = ""  # before its only choice, if that alone wouldn't say what it does
+
+    @property
+    def lone(self) -> Choice:
+        """A menu with one item is shown as a button."""
+        return replace(self.choices[0], label=f"{self.verb}{self.choices[0].label}")
 
 
 @dataclass(frozen=True)
@@ -102,6 +108,8 @@ class Form:
 
     title: str
     fields: tuple[FormField, ...]
+    # A use-case that is given the button's options, and says what the fields start with.
+    fill: Callable[..., Mapping[str, str]] | None = None
 
 
 def confirm_deletion(_: Words, title: str, warning: str, label: str = "", **which: str) -> Report:

@@ -2,14 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import inf
 from operator import attrgetter
 from typing import Any, Literal
 
-from bot.core.grading import check_expectation, check_units, make_spec, scale_label, scale_name, usual_step
+from bot.core.grading import (
+    check_expectation,
+    check_units,
+    checked_maximum,
+    make_spec,
+    scale_label,
+    scale_name,
+    usual_step,
+)
 from bot.core.names import size_text
 from bot.core.typed import parse_number, parse_signed
 from bot.core.words import N_, Words, dotted, mention
+from engine.errors import UserError
 from engine.evidence import Expectation, Model
 from storage.records import Exam
 
@@ -56,12 +66,12 @@ SETTINGS = (
         "scale",
         "scale",
         str,
-        N_("Pick one, or type a curve like A=30%,B=40%,C=30% or thresholds like A>=93,B>=85,C"),
+        N_("Pick one, or type your own: A 30% / B 40% / C 30%, or A 93, A- 90, B+ 87, or mean=B"),
         scale_name,
         scale_label,
         flag="--scale",
-        flag_help="Also 5-grade, csat, english, history, achievement, 'A=30%,B=40%,C=30%' or "
-        "'A>=93,B>=85,C'.  [default: 9-grade]",
+        flag_help="Also 5-grade, percentile, csat, english, history, achievement, achievement-3, "
+        "'A=30%,B=40%,C=30%', 'A 93, B 85' or 'mean=B'.  [default: 9-grade]",
     ),
     Setting(
         "role",
@@ -160,9 +170,18 @@ SETTINGS = (
         flag="--min",
         flag_help="The lowest possible score with negative marking, such as -25.",
     ),
+    Setting(
+        "whole",
+        "whole_max",
+        float,
+        N_("If max is only the multiple-choice part's: the whole paper's full marks"),
+        checked_maximum,
+        lambda _, whole: _("multiple choice only, of {whole} in all", whole=whole) if whole else "",
+        cleared_by="whole",
+    ),
 )
 # Where they stand in the summing-up. The others come between, in the order above.
-_SHOWN_AT = {"max": -2, "extra_credit": -1, "min": -1, "role": 1, "channel": 1}
+_SHOWN_AT = {"max": -2, "extra_credit": -1, "min": -1, "whole": -1, "role": 1, "channel": 1}
 
 
 def configured(given: Given, old: Exam | None = None) -> dict[str, Any]:
@@ -183,6 +202,15 @@ def configured(given: Given, old: Exam | None = None) -> dict[str, Any]:
     if given.get("scale") is not None or (old and old.spec.max_score != spec.max_score):
         check_units(scale, spec.max_score)
     check_expectation(expectation, spec)
+    if (fields[""].get("whole_max") or inf) <= spec.max_score:
+        raise UserError(
+            "The whole paper must be worth more than its multiple-choice part, {maximum}.",
+            maximum=spec.max_score,
+        )
+    if old:
+        spec = replace(spec, earlier_maxima=old.spec.earlier_maxima)
+    if given.get("scale") is not None:
+        fields[""]["scale_assumed"] = False
     return {**fields[""], "spec": spec, "expectation": expectation}
 
 

@@ -52,6 +52,7 @@ class TypedScore(NamedTuple):
     out_of: float | None = None
     is_fraction: bool = False  # `41/50` names a maximum; `82%` and `만점` don't
     doubtful: str = ""  # the text, where it may be a report card's score and mean instead
+    is_deducted: bool = False  # typed as full marks less what was lost: `100-12.5`
 
     @property
     def maximum(self) -> float | None:
@@ -125,6 +126,14 @@ def parse_one_score(text: str) -> TypedScore:
     """One student's score. A mean, or a cell of a table, can't be two, and needs no such check."""
     if match := _ONE_OR_TWO.fullmatch(tidy(text)):
         raise _one_or_two(text, (".".join(match.groups()), *match.groups()))
+    full, *lost = re.split(r" ?[-−–] ?", tidy(text).lower()) if len(text) <= LONGEST_TEXT else [""]
+    if lost and all(map(_POINTS.fullmatch, [full, *lost])):
+        out_of, points = (
+            parse_number(full),
+            round(parse_number(full) - sum(map(parse_number, lost)), DECIMALS),
+        )
+        if points >= 0 < out_of:  # `80-90` is a guess at a range
+            return TypedScore(points, out_of, is_fraction=True, is_deducted=True)
     return parse_typed(text)
 
 
@@ -163,6 +172,12 @@ def score_within(
     """The score in points, if the exam allows it."""
     if typed.doubtful and typed.out_of != max_score:
         raise _score_or_fraction(typed.doubtful, f"{typed.points:g}", f"{typed.out_of:g}")
+    if typed.is_deducted and typed.out_of != max_score:
+        raise UserError(
+            "That takes points off {out_of}, but the exam is out of {maximum}. Give the points you earned.",
+            out_of=typed.out_of,
+            maximum=max_score,
+        )
     score = typed.on(max_score)
     if score < min_score and min_score:
         raise UserError(

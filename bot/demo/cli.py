@@ -71,7 +71,7 @@ def simulate(name: str, seed: int) -> Demo:
 
     with TemporaryDirectory() as folder, Store(Path(folder), Vault(f"demo {seed}")) as store:
         organiser = Context(store.server(1), 0, SAT_ON)
-        (exam,) = setup.create(organiser, name, {"size": CLASS_SIZE})
+        (exam,) = setup.create(organiser, name, {"size": CLASS_SIZE, "scale": "9-grade"})
         replies, stages = {}, {}
         for member, score in enumerate(given, start=1):
             context = Context(organiser.server, member, SAT_ON)

@@ -3,17 +3,21 @@
 import re
 from collections.abc import Callable, Sequence
 from datetime import timedelta
+from difflib import SequenceMatcher
 from itertools import combinations
 
 from bot.core.context import Context
+from bot.core.linking import name_key
 from bot.core.names import exam_name
 from bot.core.report import MOST_CHOICES, Choice, Menu, Question, Report, again
 from bot.core.typed import search_form
-from bot.core.words import Words
+from bot.core.words import Words, quoted
 from engine.errors import UserError
 from storage.records import Exam
 
-DEFAULT_FOR = timedelta(hours=24)  # how long an exam that a submission opened is taken for granted
+# Nobody may ever close a member's exam, so it is taken for granted only this long: without a name, and with.
+UNNAMED_FOR, NAMED_FOR = timedelta(hours=24), timedelta(days=14)
+ALIKE = 0.8  # of two names' letters
 
 
 def _spellings(exam: Exam) -> list[str]:
@@ -49,34 +53,67 @@ def suggestions(context: Context, text: str) -> list[Exam]:
     return sorted(found, key=lambda exam: (not any(wanted in name for name in _names(exam)), exam.closed))
 
 
-def named(context: Context, text: str) -> Exam:
+def resembling(context: Context, text: str) -> list[Exam]:
+    """Open exams whose name differs a little, as `phyiscs mid-term` does, but not by a number."""
+    wanted = name_key(text[:100]).words
+
+    def is_alike(name: str) -> bool:
+        numbers = {" ".join(re.findall("[0-9]+", one)) for one in (name, wanted)} - {""}
+        letters = SequenceMatcher(None, search_form(name), search_form(wanted))
+        return len(numbers) < 2 and (letters.ratio() >= ALIKE or name in wanted or wanted in name)
+
+    exams = (exam for exam in _newest_first(context) if wanted and not exam.closed)
+    return [exam for exam in exams if (name := name_key(exam.name or "").words) and is_alike(name)]
+
+
+def having_words(context: Context, text: str) -> list[Exam]:
+    """Those with this very name, or else with these whole words. Each channel may have its own "Midterm"."""
+    found = [exam for exam in _newest_first(context) if _has_words(exam, search_form(text[:100]))]
+    own = [exam for exam in found if exam.opener and exam.channel in context.channels]
+    same = [exam for exam in found if is_named(exam, text) and (exam in own or not (own and exam.opener))]
+    return same or (here(context, found) if own else found)
+
+
+def named(context: Context, text: str, *, to_submit: bool = False, new: str | None = None) -> Exam:
     """By id, which autocomplete and buttons send, by name, or by words of just one name."""
     if text in context.server.exams:
         return context.server.exams[text]
-    wanted, similar = search_form(text[:100]), suggestions(context, text)
-    if not similar:
-        if re.fullmatch("[0-9a-f]{10}", text):
-            raise UserError("That exam has been deleted, or has expired.")
+    if found := having_words(context, text):
+        found = [exam for exam in found if to_submit and not exam.closed] or found
+        if len(found) > 1 or (new and is_elsewhere(context, found[0])):
+            raise ask(found, new=new, typed=text)
+        return found[0]
+    if re.fullmatch("[0-9a-f]{10}", text):
+        raise UserError("That exam has been deleted, or has expired.")
+    similar = {exam.id: exam for exam in suggestions(context, text) + resembling(context, text)}
+    if not similar and not new:
         raise UserError("This server has no exam like {text}.", text=text)
-    same = [exam for exam in similar if is_named(exam, text)]
-    if found := same or [exam for exam in similar if _has_words(exam, wanted)]:
-        return only(found)
-    raise ask(similar)
+    raise ask(list(similar.values()), new=new, typed=text)
+
+
+def is_elsewhere(context: Context, exam: Exam) -> bool:
+    """An exam that a member has named keeps to its channel."""
+    return bool(exam.opener) and exam.channel not in (None, *context.channels)
 
 
 def here(context: Context, exams: Sequence[Exam]) -> list[Exam]:
-    """Those tied to this thread or channel."""
-    tied = ([exam for exam in exams if exam.channel == channel] for channel in context.channels)
-    return next(filter(None, tied), [])
+    """Those tied to this thread or channel. A member's can't take it from the organisers' open ones."""
+    each = ([exam for exam in exams if exam.channel == channel] for channel in context.channels)
+    tied = next(filter(None, each), [])
+    if tied and all(exam.is_members for exam in tied):
+        return tied + [exam for exam in exams if not (exam.is_members or exam.channel or exam.closed)]
+    return tied
 
 
 def current(context: Context) -> list[Exam]:
-    """The open exams that can be taken for granted."""
-    return [
-        exam
-        for exam in _newest_first(context)
-        if not exam.closed and (exam.name or context.now - exam.created < DEFAULT_FOR)
-    ]
+    """The open exams that can be taken for granted here."""
+
+    def is_current(exam: Exam) -> bool:
+        if exam.opener:
+            return context.now - exam.created < NAMED_FOR and not is_elsewhere(context, exam)
+        return bool(exam.name) or context.now - exam.created < UNNAMED_FOR
+
+    return [exam for exam in _newest_first(context) if not exam.closed and is_current(exam)]
 
 
 def choose(context: Context, text: str) -> Exam:
@@ -106,24 +143,26 @@ def only(exams: Sequence[Exam]) -> Exam:
     return exams[0]
 
 
-def ask(exams: Sequence[Exam], *, new: str | None = None, closed: Exam | None = None) -> Question:
+def ask(
+    exams: Sequence[Exam], *, new: str | None = None, closed: Exam | None = None, typed: str = ""
+) -> Question:
     """`new` stands for an exam yet to be opened. `closed` is the one that a latecomer probably means."""
 
-    def menu(_: Words) -> Report:
-        choices = [Choice(_("A new exam"), again(exam=new))] if new else []
-        choices += [Choice(exam_name(_, exam), again(exam=exam.id)) for exam in exams]
+    def question(_: Words) -> Report:
+        opening = _("A new exam: {name}", name=quoted(typed)) if typed else _("A new exam")
+        choices = [Choice(exam_name(_, exam), again(exam=exam.id)) for exam in exams[: MOST_CHOICES - 1]]
+        choices += [Choice(opening, again(exam=new))] if new else []
         lines = (
             _("{exam} is closed.", exam=exam_name(_, closed)) if closed else "",
+            _("This server has no exam like {text}.", text=quoted(typed)) if typed and not exams else "",
             _("Pick one, and I'll carry on with what you typed."),
             _("If it isn't listed, type part of its name in the `exam` option.")
-            if choices[MOST_CHOICES:]
+            if exams[MOST_CHOICES - 1 :]
             else "",
         )
-        return Report(
-            _("Which exam?"), lines, menus=(Menu(_("Choose an exam"), tuple(choices[:MOST_CHOICES])),)
-        )
+        return Report(_("Which exam?"), lines, menus=(Menu(_("Choose an exam"), tuple(choices)),))
 
-    return Question(menu)
+    return Question(question)
 
 
 def _newest_first(context: Context) -> list[Exam]:

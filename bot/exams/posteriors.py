@@ -14,11 +14,13 @@ from engine.errors import UserError
 from engine.evidence import EXTREMES, Evidence, ExamSpec, Fact, FactKind, PastExam, Poll, Rank, fact_value
 from engine.inference import infer
 from engine.ledger import Own
+from engine.national import graded_nationally
 from engine.negative import from_zero
 from engine.results import Posterior
 from storage.records import Exam, MemberRow, OfficialList, Snapshot
 from storage.server import Server
 
+_NO_SCORES = Poll()
 COMMON = 0.3  # of the scores: well above the share that are counted wrongly on purpose
 
 
@@ -31,7 +33,7 @@ def evidence_of(server: Server, exam: Exam) -> Evidence:
     """What the members' submissions and the organiser say, leaving aside an official list."""
     file = server.file(exam)
     snapshot, history = snapshots.latest(file, exam.spec), tuple(_past_exams(server, exam))
-    return Evidence(
+    evidence = Evidence(
         replace(exam.spec, step=_step(exam, snapshot)),
         snapshot.poll,
         exam.facts,
@@ -41,6 +43,7 @@ def evidence_of(server: Server, exam: Exam) -> Evidence:
         exam.model,
         last_grades.latest(file),
     )
+    return graded_nationally(evidence, () if exam.whole_max else exam.national)
 
 
 def _step(exam: Exam, snapshot: Snapshot) -> float:
@@ -55,6 +58,7 @@ def class_posterior(server: Server, exam: Exam) -> tuple[Evidence, Posterior]:
     if official := _official_list(server, exam):
         spec = replace(exam.spec, size=len(official.scores))
         evidence = Evidence(spec, official.blurred, _list_facts(official), fair_sample=True)
+        evidence = graded_nationally(evidence, () if exam.whole_max else exam.national)
         exact = partial(_official_posterior, evidence, official)
         return evidence, server.cache.get(server.id, exam.id, "official", evidence, exact)
     evidence = evidence_of(server, exam)
@@ -94,7 +98,8 @@ def taught_by(server: Server, exam: Exam) -> PastExam | None:
         if official := _official_list(server, exam):
             spec, facts = replace(spec, size=len(official.scores)), _list_facts(official)
         if fact_value(facts, FactKind.MEAN) is not None:
-            source = spec, snapshots.latest(server.file(exam), spec).poll, facts
+            snapshot = snapshots.latest(server.file(exam), spec)
+            source = spec, _NO_SCORES if snapshot.provisional else snapshot.poll, facts
             return server.cache.get(server.id, exam.id, "taught", source, partial(_lesson, *source))
     return None
 
@@ -106,6 +111,7 @@ def _past_exams(server: Server, exam: Exam) -> list[PastExam]:
         for other in server.exams.values()
         if other.id != exam.id
         and other.created <= exam.created
+        and (not other.opener or other.channel == exam.channel)  # a member's figures reach no other course
         and (other.has_official_list or fact_value(other.facts, FactKind.MEAN) is not None)
     ]
     expired = [past for exam_id, past in server.profile.past_exams.items() if exam_id not in server.exams]

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from bot.core.context import Context
 from bot.exams import last_grades
-from engine.blur import BLUR, Noise, blur_score, blur_slip
+from engine.blur import BLUR, Noise, along_one_path, blur_score, blur_slip
 from engine.errors import UserError
 from engine.evidence import ExamSpec, Observation, Poll, Slip
 from storage.exam_file import ExamFile
@@ -18,7 +18,8 @@ BATCH = 5
 SMALL_CLASS = 40
 # Noise below this, one time in ten, counts a whole score as having decimals, or the reverse.
 MISCOUNTED = -1.28
-MOST_SNAPSHOTS = 2  # that one member can count towards
+MOST_SNAPSHOTS = 2  # of a round of marking, that one member can count towards
+ENOUGH_OWN = 20  # scores, after which a round does without those of the round before
 # Exact ranks for any number of made-up scores would spell out the official list.
 MOST_LOOKUPS = 2
 # Stands in for a damaged row. Its owner may have used every allowance, and may be in the snapshot.
@@ -32,6 +33,7 @@ def latest(file: ExamFile, spec: ExamSpec) -> Snapshot:
     if snapshot is _DAMAGED:  # each row remembers its value there
         rows = file.members.all().values()
         snapshot = Snapshot(max([1, *(row.snapshots for row in rows)]), _poll_of(rows, spec))
+        snapshot = replace(snapshot, provisional=sum(row.is_provisional for row in rows))
         file.snapshot.put(snapshot)
     return snapshot
 
@@ -83,7 +85,8 @@ def submit(file: ExamFile, spec: ExamSpec, key: bytes, row: MemberRow, vault: Va
     with file.transaction():
         record(file, spec, key, row)
         # The marks are quick to count, but only rows that can still be read hide anybody.
-        batch = batch_size(spec.size, len(latest(file, spec).poll.scores))
+        previous = latest(file, spec)
+        batch = batch_size(spec.size, len(previous.poll.scores) - previous.provisional)
         may_be_due = counts(row, spec) and file.counting() >= batch
         waiting = {key: row_at(file, key) for key in file.waiting()} if may_be_due else {}
         if is_due := sum(counts(row, spec) for row in waiting.values()) >= batch:
@@ -99,7 +102,7 @@ def withdraw(file: ExamFile, spec: ExamSpec, key: bytes) -> bool:
     if row.entry is None and row is not LOST:
         return False
     lingers = row.lingers or row.blurred is not None
-    marker = MemberRow(snapshots=row.snapshots, lingers=lingers, lookups=row.lookups)
+    marker = MemberRow(snapshots=row.snapshots, lingers=lingers, lookups=row.lookups, slip_max=row.slip_max)
     with file.transaction():
         record(file, spec, key, replace(marker, has_recalled=last_grades.take_back(file, key, row)))
     file.scrub()
@@ -107,10 +110,18 @@ def withdraw(file: ExamFile, spec: ExamSpec, key: bytes) -> bool:
 
 
 def _take_snapshot(file: ExamFile, spec: ExamSpec, waiting: dict[bytes, MemberRow], vault: Vault) -> None:
-    entering = {key: row.live for key, row in waiting.items() if row.live}
-    blurred = {key: _blur(entry, spec, key, vault) for key, entry in entering.items()}
-
     previous = latest(file, spec)
+    unconfirmed = {key for key, row in waiting.items() if row.is_provisional and not row.live}
+    own = (
+        len(previous.poll.scores)
+        - previous.provisional
+        + sum(bool(row.live and not row.taken) for row in waiting.values())
+    )
+    provisional = unconfirmed if own < min(len(unconfirmed), ENOUGH_OWN) else set()
+    waiting = {key: row for key, row in waiting.items() if key not in provisional}
+    entering = {key: row.live for key, row in waiting.items() if row.live}
+    blurred = {key: _blur(entry, waiting[key], spec, key, vault) for key, entry in entering.items()}
+
     # A withdrawn value is tied to no row any more, so the list is then made afresh without it.
     if any(row.lingers for row in waiting.values()):
         rows = file.members.all()
@@ -120,25 +131,57 @@ def _take_snapshot(file: ExamFile, spec: ExamSpec, waiting: dict[bytes, MemberRo
     poll = _changed(kept, _blurred(waiting.values()), blurred.values())
     staying = max(kept_decimals - _with_decimals(_taken(waiting), vault), 0)
     with_decimals = staying + _with_decimals(entering, vault)
-    file.snapshot.put(Snapshot(previous.number + 1, poll, with_decimals))
+    file.snapshot.put(Snapshot(previous.number + 1, poll, with_decimals, len(provisional)))
 
     for key, row in waiting.items():
         snapshots = row.snapshots + counts(row, spec)
         taken = replace(
             row, taken=entering.get(key), blurred=blurred.get(key), snapshots=snapshots, lingers=False
         )
-        record(file, spec, key, taken)
+        slip_max = row.slip_max or (spec.max_score if row.live and row.live.rank else None)
+        record(file, spec, key, replace(taken, slip_max=slip_max))
 
 
-def _blur(entry: Submission, spec: ExamSpec, key: bytes, vault: Vault) -> Observation:
-    rank = entry.rank
+def carry_over(file: ExamFile, old: ExamSpec, new: ExamSpec, factor: float) -> None:
+    """Starts a round of marking. The snapshot is only stretched by `factor`, so it tells nothing new."""
+
+    def stretched(score: float) -> float:
+        return round(score * factor, 6)
+
+    previous = latest(file, old)
+    scores = tuple(map(stretched, previous.poll.scores))
+    slips = tuple(slip._replace(score=stretched(slip.score)) for slip in previous.poll.slips)
+    if previous.number:
+        file.snapshot.put(
+            Snapshot(previous.number, Poll(scores, slips, BLUR * new.max_score), 0, len(scores))
+        )
+    for key, row in file.members.all().items():
+        blurred = row.blurred and row.blurred._replace(score=stretched(row.blurred.score))
+        slip_max = row.slip_max or (old.max_score if row.taken and row.taken.rank else None)
+        entry = row.entry and replace(row.entry, on_hold=True)
+        record(
+            file,
+            new,
+            key,
+            replace(row, entry=entry, taken=None, blurred=blurred, snapshots=0, slip_max=slip_max),
+        )
+
+
+def _blur(entry: Submission, row: MemberRow, spec: ExamSpec, key: bytes, vault: Vault) -> Observation:
+    rank, maxima = entry.rank, list(dict.fromkeys([*spec.earlier_maxima, spec.max_score]))
+
+    def in_points(*purpose: str) -> float:
+        later = (vault.noise(key, *purpose, "maximum", index) for index in range(1, len(maxima)))
+        return along_one_path(maxima, [vault.noise(key, *purpose), *later])[maxima.index(spec.max_score)]
+
     # One place under two class sizes, with the same noise, would give that place away.
-    noise = Noise(vault.noise(key), vault.noise(key, "slip"), vault.noise(key, "rank", rank and rank.size))
+    noise = Noise(in_points(), in_points("slip"), vault.noise(key, "rank", rank and rank.size))
     if rank is None:
         return blur_score(entry.score, spec.max_score, noise)
     slip = blur_slip(entry.score, rank, spec.max_score, noise, size_assumed=entry.size_assumed)
-    # Withholding is the organiser's doing, so it must not bring out a less blurred score.
-    return Observation(slip.score) if entry.rank_withheld else slip
+    # So would one slip under two maxima. Withholding a rank must not bring out a less blurred score.
+    is_withheld = entry.rank_withheld or row.slip_max not in (None, spec.max_score)
+    return Observation(slip.score) if is_withheld else slip
 
 
 def _with_decimals(entries: dict[bytes, Submission], vault: Vault) -> int:

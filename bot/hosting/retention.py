@@ -60,7 +60,7 @@ def _expire(server: Server, today: date) -> list[Exam]:
     dates, courses = expiry_dates(server), Courses(server)
     expired = [exam for exam in server.exams.values() if dates[exam.id] <= today]
     for exam in expired:
-        taught = {exam.id: past} if (past := taught_by(server, exam)) else {}
+        taught = {exam.id: past} if not exam.opener and (past := taught_by(server, exam)) else {}
         server.delete(exam, past_exams=dict(list((server.profile.past_exams | taught).items())[-MOST_EXAMS:]))
     for course in courses.all:
         if dates[course.id] <= today:

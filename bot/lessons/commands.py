@@ -188,4 +188,4 @@ async def _teach(
         return Report(_("Lesson posted"), (_("Everyone in this channel can see it now."),))
     *others, posting = report.buttons
     label = _("Post to channel, with my name") if signed else posting.label
-    return replace(report, buttons=(*others, replace(posting, label=label)))
+    return replace(report, buttons=(*others, *[replace(posting, label=label)] * request.has_server))

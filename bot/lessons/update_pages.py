@@ -175,8 +175,9 @@ def _percentile(_: Words, lesson: UpdateLesson) -> LessonPage:
 def _boundaries(_: Words, lesson: UpdateLesson) -> Iterator[tuple[str, float] | None]:
     """Each grade's name and lower boundary, with None for those that a long scale has no room for."""
     scale = lesson.spec.scale
-    for at in ends(scale.bounds, 6, 1):
-        yield None if at is None else (capital_grade_name(_, scale.labels[at]), scale.bounds[at])
+    bounds = scale.bounds if scale.is_absolute else [round(share, 2) for share in scale.shares]
+    for at in ends(bounds, 6, 1):
+        yield None if at is None else (capital_grade_name(_, scale.labels[at]), bounds[at])
 
 
 def _cuts(_: Words, lesson: UpdateLesson) -> LessonPage:

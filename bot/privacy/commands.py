@@ -96,6 +96,8 @@ def _holdings_lines(_: Words, mine: Holdings) -> tuple[str, ...]:
         )
     if mine.last_grades:
         lines.append(_("Last term's grade, with: {names}", names=_names(_, mine.last_grades)))
+    if mine.opened:
+        lines.append(_("A code, with no id, that lets you run: {names}", names=_names(_, mine.opened)))
     if mine.courses:
         names = _listed([course.name for course in mine.courses])
         lines.append(_("Your own marks in: {names}", names=names))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from bot.core.context import Context
 from bot.exams import choosing, snapshots
 from bot.exams.cuts.service import NONE_HERE
+from bot.exams.running import NOBODY, is_opener
 from bot.exams.snapshots import own_scores
 from engine.errors import UserError
 from storage.courses import Courses
@@ -20,6 +21,7 @@ class Holdings:
     unreadable: tuple[Exam, ...]
     courses: tuple[Course, ...] = ()  # in which they gave marks of their own
     last_grades: tuple[Exam, ...] = ()  # for which they gave last term's grade
+    opened: tuple[Exam, ...] = ()  # which they run
 
 
 def holdings(context: Context) -> Holdings:
@@ -29,6 +31,7 @@ def holdings(context: Context) -> Holdings:
         tuple(one.exam for one in held if not one.row),
         tuple(course for course in courses.all if courses.marks(course, context.member)),
         tuple(one.exam for one in held if one.row and one.row.last_grade),
+        tuple(exam for exam in context.server.exams.values() if is_opener(context, exam)),
     )
 
 
@@ -51,6 +54,10 @@ def forget(context: Context) -> Holdings:
     mine = replace(mine, unreadable=tuple(exam for exam in mine.unreadable if exam not in mine.exams))
     for exam in holdings(context).exams:
         withdraw(context, exam.id)
+    for exam in mine.opened:
+        context.server.change(replace(context.server.exams[exam.id], opener=NOBODY))
+        context.server.file(exam).scrub()
+        context.server.catalogue.scrub()
     for course in mine.courses:
         Courses(context.server).delete_marks(course, context.member)
     return mine

@@ -21,7 +21,7 @@ def seating_for(announced: Announced, grid: Grid, size: int) -> Seating:
     spec, hair = announced.spec, HAIR * grid.step
     facts = _placed(announced)
     at = np.array([_seat(fact, announced, size) for fact in facts])
-    last_in = np.array([]) if spec.scale.is_absolute else size + 1 - spec.scale.seats(size)
+    last_in = size + 1 - spec.scale.seats(size) if spec.scale.is_by_rank else np.array([])
     seats = listed_seats(size, np.concatenate([np.floor(at), np.ceil(at), last_in]))
     floors, caps = np.full(len(seats), grid.edges[0] + hair), np.full(len(seats), grid.edges[-1] - hair)
     for fact, seat in zip(facts, at, strict=True):

@@ -118,5 +118,5 @@ class CohortModel:
 
 def _nominal_size(spec: ExamSpec, habits_prior: HabitsPrior) -> int:
     """Large enough for every grade to have a seat."""
-    narrowest = 100 if spec.scale.is_absolute else np.diff(spec.scale.bounds, prepend=0, append=100).min()
+    narrowest = np.diff(spec.scale.bounds, prepend=0, append=100).min() if spec.scale.is_by_rank else 100
     return max(NOMINAL_SIZE, 2 * habits_prior.at_least, int(np.ceil(200 / max(narrowest, 0.001))))

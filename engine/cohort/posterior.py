@@ -15,7 +15,7 @@ from engine.cohort.curve import densities, summarise
 from engine.cohort.habits import trust
 from engine.cohort.history import MOST_EXAMS
 from engine.cohort.model import CohortModel
-from engine.evidence import Evidence, FactKind, Observation, Slip
+from engine.evidence import Evidence, FactKind, Observation, Slip, fact_value
 from engine.results import (
     Belief,
     Cut,
@@ -181,12 +181,21 @@ class CohortPosterior:
     @cached_property
     def _lowest_scores(self) -> Array:
         """For each grade but the last (row) and each class, the lowest score that earns it or better."""
-        spec = self.announced.spec
+        spec, announced = self.announced.spec, self.announced
+        if not spec.scale.is_by_rank:
+            told = zip((announced.mean, announced.sd), self.classes.mean_and_sd(), strict=True)
+            lowest = spec.scale.thresholds(*(own if said is None else said + 0 * own for said, own in told))
+            return np.where(lowest > spec.ceiling, np.inf, lowest.clip(0))
         lowest = self.classes.lowest_scores(spec.scale)
-        highest = min((f.value for f in self.announced.ranked if f.kind is FactKind.HIGHEST), default=np.inf)
-        stated = [(spec.scale.labels.index(f.grade), f.value) for f in self.announced.ranked if f.grade]
-        if highest < np.inf:
-            lowest = np.where(lowest < np.inf, lowest.clip(max=highest), np.inf)
+        least, highest = (
+            fact_value(announced.ranked, FactKind.LOWEST),
+            fact_value(announced.ranked, FactKind.HIGHEST),
+        )
+        highest = np.inf if highest is None else highest
+        lowest = np.where(lowest < np.inf, lowest.clip(least, highest), np.inf)
+        stated = [
+            (spec.scale.labels.index(fact.grade), fact.value) for fact in announced.ranked if fact.grade
+        ]
         for grade, value in stated:
             # A stated cut belongs to its own grade, so the better ones must start above it.
             above = min(value + spec.step, spec.ceiling, highest)
@@ -216,7 +225,8 @@ class CohortPosterior:
             return certain_grade(scale, int(scale.grade_of_score(score)))
         grades = (score + 1e-7 < self._lowest_scores).sum(axis=0)
         # In a small class the last grades have no seats, so even the last student does better.
-        size = self.classes.seating.size
-        grades = np.minimum(grades, (scale.seats(size) < size).sum())
+        if scale.is_by_rank:
+            size = self.classes.seating.size
+            grades = np.minimum(grades, (scale.seats(size) < size).sum())
         chances = np.bincount(grades, self.weights, len(scale.labels))
         return dict(zip(scale.labels, (chances / chances.sum()).tolist(), strict=True))

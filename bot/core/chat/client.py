@@ -80,6 +80,7 @@ class Client(discord.Client):
         self.answering: set[asyncio.Task[object]] = set()
         self.stopping = False
         self.touched: set[int] = set()  # servers whose boards may be out of date
+        self.editing: dict[int, asyncio.Task[None]] = {}  # boards, by their message
         self._unacknowledged = 0
         self._calm = asyncio.Event()
 

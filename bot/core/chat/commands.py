@@ -1,8 +1,10 @@
 """Declaring slash commands, and routing presses. A command and a button can run the very same handler."""
 
+import asyncio
 import inspect
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
@@ -15,15 +17,17 @@ from bot.core.chat.client import NETWORK_ERRORS, Client, Interaction
 from bot.core.chat.logs import log_failure
 from bot.core.chat.request import Request
 from bot.core.grading import SCALES, scale_label
-from bot.core.report import MOST_CHOICES, Form, Report
+from bot.core.report import MOST_CHOICES, Action, Form, Report
 from bot.core.typed import search_form, tidy
-from bot.core.words import translated
+from bot.core.words import Words, translated
 from engine.errors import UserError
 
 Suggest = Callable[[Request, str], Awaitable[Mapping[str, str]]]  # from what is typed to labels, by value
 TOP_LEVEL: list[app_commands.Command[Any, ..., None] | app_commands.Group] = []
-LONGEST_LINE, LONGEST_PARAGRAPH = 60, 1000  # in a form
-CUSTOM_SCALES = ("A=30%,B=40%,C=30%", "A>=90,B>=80,C>=70,D>=60,F")
+FILL_WITHIN = 1.5  # seconds, of the three that Discord waits for a form
+LONGEST_LINE, LONGEST_PARAGRAPH = 60, 4000  # in a form
+MESSAGE_COMMANDS: list[app_commands.ContextMenu] = []
+CUSTOM_SCALES = ("A=30%,B=40%,C=30%", "A>=90,B>=80,C>=70,D>=60,F", "mean=B")
 
 
 class Option(NamedTuple):
@@ -38,7 +42,7 @@ def group(name: str, description: str, *, for_organisers: bool = False) -> app_c
     """A command with subcommands, such as /exam. Pass it to `slash` as `parent`."""
     permissions = discord.Permissions(manage_guild=True) if for_organisers else None
     made = app_commands.Group(name=name, description=description, default_permissions=permissions)
-    TOP_LEVEL.append(made)
+    TOP_LEVEL.append(app_commands.guild_only(app_commands.guild_install(made)) if for_organisers else made)
     return made
 
 
@@ -74,6 +78,25 @@ def slash(
         return button(key, *offered, *hidden, forms=forms)(handler)
 
     return register
+
+
+def message_command(name: str, ask: Callable[[Words, str], tuple[Form, Action]]) -> None:
+    """An entry in a message's menu. From the message's text, `ask` makes a form, and what sending it does."""
+
+    async def callback(interaction: Interaction, message: discord.Message) -> None:
+        request = Request(interaction)
+        embedded = (part for embed in message.embeds for part in (embed.title, embed.description))
+        forwarded = (snapshot.content for snapshot in message.message_snapshots)
+        text = "\n".join(filter(None, (message.content, *embedded, *forwarded)))
+        try:
+            form, action = await asyncio.to_thread(ask, request.words, text)
+        except UserError as error:
+            return await request.refuse(error)
+        return await _open(
+            request, form, request.client.custom_ids.issue(action, request.server_id, request.member)
+        )
+
+    MESSAGE_COMMANDS.append(app_commands.ContextMenu(name=name, callback=callback))
 
 
 def _signature(handler: Callable[..., object], options: Mapping[str, Option]) -> inspect.Signature:
@@ -123,7 +146,7 @@ async def on_press(interaction: Interaction) -> None:
         form(request.words) for name, form in handler.forms.items() if options.get(name, "") is None
     ]:
         if interaction.type is not discord.InteractionType.modal_submit:
-            return await _open(interaction, forms[0], custom_id)
+            return await _open(request, await _filled(request, forms[0], options), custom_id)
         typed = {row["component"]["custom_id"]: row["component"].get("value") for row in data["components"]}
         # Only the form's own fields: the rest is signed, and stays as it was.
         options |= {field.option: typed.get(field.option) or "" for field in forms[0].fields}
@@ -131,7 +154,18 @@ async def on_press(interaction: Interaction) -> None:
     return await request.answer(lambda: handler.function(request, **options), in_place=action.in_place)
 
 
-async def _open(interaction: Interaction, form: Form, custom_id: str) -> None:
+async def _filled(request: Request, form: Form, options: Mapping[str, object]) -> Form:
+    """If the store is too busy to say in time, the form opens blank."""
+    values: Mapping[str, str] = {}
+    if form.fill:
+        with suppress(TimeoutError, UserError):
+            values = await asyncio.wait_for(request.use(form.fill, options), FILL_WITHIN)
+    return replace(
+        form, fields=tuple(replace(one, value=values.get(one.option, one.value)) for one in form.fields)
+    )
+
+
+async def _open(request: Request, form: Form, custom_id: str) -> None:
     """A form can't follow a deferral, so there is none."""
     modal = discord.ui.Modal(title=form.title, custom_id=custom_id)
     for field in form.fields:
@@ -146,7 +180,7 @@ async def _open(interaction: Interaction, form: Form, custom_id: str) -> None:
         modal.add_item(discord.ui.Label(text=field.label, component=box))
     modal.stop()
     try:
-        await interaction.response.send_modal(modal)
+        await request.interaction.response.send_modal(modal)
     except NETWORK_ERRORS as error:
         log_failure("Opening a form", error)
 

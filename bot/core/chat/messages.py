@@ -80,13 +80,14 @@ def _field_texts(lines: Iterable[str]) -> list[str]:
 
 def _view(report: Report, issue: Callable[[Action], str]) -> discord.ui.View:
     view = discord.ui.View(timeout=None)
-    for place, menu in enumerate(menu for menu in report.menus if menu.choices):
+    for place, menu in enumerate(menu for menu in report.menus if len(menu.choices) > 1):
         options = [
             discord.SelectOption(label=unstyled(choice.label)[:100], value=issue(choice.action))
             for choice in menu.choices
         ]
         view.add_item(discord.ui.Select(custom_id=f"menu {place}", placeholder=menu.prompt, options=options))
-    for button in report.buttons:
+    lone = [menu.lone for menu in report.menus if len(menu.choices) == 1]
+    for button in (*lone, *report.buttons):
         label = unstyled(button.label)[:80]
         view.add_item(discord.ui.Button(label=label, style=_style(button), custom_id=issue(button.action)))
     view.stop()  # presses are routed by their custom ids, so discord.py needn't keep the view

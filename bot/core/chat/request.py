@@ -34,18 +34,32 @@ class Request:
         self.words = Words(interaction.locale.value)
         self.key, self.options = key, options or {}
 
+    @property
+    def has_server(self) -> bool:
+        """False in a DM, and in a server that only this member's own install of the app reaches."""
+        is_personal = self.interaction.is_user_integration() and not self.interaction.is_guild_integration()
+        return bool(self.server_id) and not is_personal
+
     async def use(
         self, use_case: Callable[Concatenate[Context, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """Runs a use-case as this member, on the store's thread."""
-        now, channels = discord.utils.utcnow(), self._channels()
-        roles = frozenset(role.id for role in getattr(self.interaction.user, "roles", ()))
+        if not self.has_server:
+            raise UserError(
+                "That works in a server that has this bot, where classmates pool their scores. "
+                "Here you can use `/estimate`, `/need`, `/bayes` and `/help`."
+            )
+        now, channels, user = discord.utils.utcnow(), self._channels(), self.interaction.user
+        # `Member.roles` is empty where the bot was installed with commands only.
+        roles = frozenset([self.server_id, *getattr(user, "_roles", ())])
+        place = getattr(self.interaction.channel, "name", "")
+        who = channels, roles, self.words.language, self.interaction.permissions.manage_guild, place
         is_member = self.client.get_guild(self.server_id) is not None
 
         def job(server: Server) -> T:
             if is_member:
                 note_membership(server, self.interaction.application_id)
-            return use_case(Context(server, self.member, now, channels, roles), *args, **kwargs)
+            return use_case(Context(server, self.member, now, *who), *args, **kwargs)
 
         try:
             return await self.client.on_server(self.server_id, job)

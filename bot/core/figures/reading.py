@@ -119,7 +119,7 @@ class Reader:
 
     def _facts(self, mention: Mention) -> Iterator[Fact]:
         what, parts, labels = mention.what, mention.parts, self.spec.scale.labels
-        if what == "cuts" and not self.spec.scale.is_absolute:
+        if what == "cuts" and self.spec.scale.has_seats:
             cuts = [TypedScore(float(cut)) for cut in re.findall(r"[0-9]+(?:\.[0-9]+)?", parts["list"])]
             if len(cuts) < len(labels) and all(high.points > low.points for high, low in pairwise(cuts)):
                 for label, cut in zip(labels, cuts, strict=False):
@@ -134,7 +134,7 @@ class Reader:
             if "to" in parts:
                 typed = typed._replace(points=min(typed.points, parse_number(parts["to"])))
             is_share = "cut" not in parts and "%" in parts["value"]  # 1등급 4%
-            has_cut = label in labels[:-1] and not self.spec.scale.is_absolute
+            has_cut = label in labels[:-1] and self.spec.scale.has_seats
             if self.post.is_bare or (has_cut and not is_share and parts["grade"] != "a"):
                 yield Fact(FactKind.CUT, self._score(typed), label)
         elif what == "percentile":

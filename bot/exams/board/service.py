@@ -1,16 +1,18 @@
-"""What an exam's public board shows, and where it hangs."""
+"""What the public boards show."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bot.core.context import Context
-from bot.exams import choosing
-from bot.exams.cuts.service import class_summary
+from bot.exams import choosing, weeks
+from bot.exams.cuts.service import ExamSummary, class_summary
 from bot.exams.cuts.summary import Summary
 from bot.exams.posteriors import class_posterior, evidence_of, fitted
+from engine.errors import UserError
 from engine.evidence import FactKind
 from engine.results import Range
-from storage.records import Board, Exam
+from storage.records import Exam
 from storage.server import Server
 
 
@@ -28,39 +30,61 @@ class CutComparison(NamedTuple):
 
 @dataclass(frozen=True)
 class BoardView:
-    """All that a board is drawn from. It needs drawing again when `digest` changes."""
+    """What an exam's board shows."""
 
     exam: Exam
     summary: Summary
     comparisons: tuple[CutComparison, ...]
-    digest: str
 
 
-def new_board(context: Context, which: str) -> BoardView:
-    return _view(context.server, context.use(choosing.choose(context, which)))
+def what_to_show(context: Context, which: str) -> tuple[str, list[Exam]]:
+    """The board's key, and its exams: the week's, unless it has just one, or a name or channel picks one."""
+    server, week = context.server, weeks.latest_week(context.server)
+    together, tied = weeks.exams_of(server, week), choosing.here(context, choosing.current(context))
+    if not which and len(tied) != 1 and sum(not exam.closed for exam in together) > 1:
+        # A subject that was added later mustn't make it another week, with a second board.
+        posted = (key for key in server.profile.boards if key.startswith("week "))
+        key = next(
+            (key for key in posted if together[-1] in weeks.exams_of(server, key.split()[1])), f"week {week}"
+        )
+        return key, [context.use(exam) for exam in together]
+    exam = context.use(choosing.choose(context, which))
+    return f"exam {exam.id}", [exam]
 
 
-def exams_with_boards(server: Server) -> list[str]:
-    return [exam.id for exam in server.exams.values() if exam.board]
+def exam_view(server: Server, exam_id: str) -> BoardView:
+    exam = server.exams[exam_id]
+    return BoardView(exam, class_summary(server, exam), _comparisons(server, exam))
 
 
-def outdated(server: Server, exam_id: str) -> BoardView | None:
-    """What the board should show, if that differs from what it does."""
-    exam = server.exams.get(exam_id)
-    if exam is None or exam.board is None or exam.board.shows == _digest(server, exam):
+def exam_source(server: Server, exam_id: str) -> object:
+    if (exam := server.exams.get(exam_id)) is None:
         return None
-    return _view(server, exam)
+    official = server.file(exam).official_list.get() if exam.has_official_list else None
+    return (
+        exam.name,
+        exam.closed,
+        exam.whole_max,
+        evidence_of(server, exam),
+        official and hash(official.scores),
+    )
 
 
-def save_board(server: Server, exam_id: str, board: Board | None, instead_of: Board | None = None) -> None:
-    """With `instead_of`, a board that an organiser has posted in the meantime is left alone."""
-    exam = server.exams.get(exam_id)
-    if exam and instead_of in (None, exam.board):
-        server.save(replace(exam, board=board))
+def week_view(server: Server, week: str) -> list[ExamSummary]:
+    return [ExamSummary(exam, class_summary(server, exam)) for exam in _readable(server, week)]
 
 
-def _view(server: Server, exam: Exam) -> BoardView:
-    return BoardView(exam, class_summary(server, exam), _comparisons(server, exam), _digest(server, exam))
+def week_source(server: Server, week: str) -> object:
+    return list(_readable(server, week).values()) if weeks.exams_of(server, week) else None
+
+
+def _readable(server: Server, week: str) -> dict[Exam, object]:
+    """Each exam's source. One damaged exam must not take the week's board with it."""
+    sources = {}
+    for exam in weeks.exams_of(server, week):
+        with suppress(UserError):
+            sources[exam] = exam_source(server, exam.id)
+    return sources
 
 
 def _comparisons(server: Server, exam: Exam) -> tuple[CutComparison, ...]:
@@ -69,7 +93,7 @@ def _comparisons(server: Server, exam: Exam) -> tuple[CutComparison, ...]:
         cuts = class_posterior(server, exam)[1].estimate.cuts
         official = {cut.grade: cut.score.estimate for cut in cuts if cut.score}
     evidence = evidence_of(server, exam)
-    if not official or not evidence.poll.scores or exam.spec.scale.is_absolute:
+    if not official or not evidence.poll.scores or not evidence.spec.scale.has_seats:
         return ()
     untold = replace(evidence, facts=tuple(fact for fact in exam.facts if fact.kind is not FactKind.CUT))
     return tuple(
@@ -77,10 +101,3 @@ def _comparisons(server: Server, exam: Exam) -> tuple[CutComparison, ...]:
         for cut in fitted(server, exam, untold, "untold").estimate.cuts
         if cut.score and cut.grade in official
     )
-
-
-def _digest(server: Server, exam: Exam) -> str:
-    """Covers everything that a board is drawn from, without fitting anything."""
-    official = server.file(exam).official_list.get() if exam.has_official_list else None
-    listed = official and hash(official.scores)
-    return server.vault.digest("board", exam.name, exam.closed, evidence_of(server, exam), listed).hex()

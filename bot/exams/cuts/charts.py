@@ -26,6 +26,7 @@ LEFT, RIGHT = 30, WIDTH - 30
 MARKER_TOP, MEAN_TOP, PLOT_TOP, PLOT_BOTTOM, STRIP_BOTTOM, LEGEND_TOP = 14, 76, 108, 349, 399, 451
 PLOT_HEIGHT = PLOT_BOTTOM - PLOT_TOP  # at most 255, so that a height is a byte
 DASH = 10
+PERCENTILES = ("90+", "75+", "50+", "25+", "0+")  # the bands of a scale with no grades
 LONGEST_ALT_TEXT = 1024  # Discord's limit
 VEIL = 2  # a strength
 _HEIGHTS = np.arange(PLOT_HEIGHT, 0, -1, dtype=np.uint8)[:, None]  # of each row, above the axis
@@ -43,13 +44,18 @@ def standing_chart(_: Words, summary: Summary, marker: str = "") -> Chart:
             grades[scores >= min(cut.score.estimate, scores[-GAP])] = grade
 
     canvas.paint(LEFT, PLOT_TOP, _divided(_hill(estimate.curve, scores), grades), grades)
-    canvas.paint(LEFT, PLOT_BOTTOM + 4, _divided(_strip(_, labels, grades), grades), grades)
-    _axis(canvas, summary, scores, dark)
-    legend = (
-        _("Grades and cuts, from everyone's scores")
-        if summary.is_exact
-        else _("Estimated grades and cuts · pale area: 90% range")
+    canvas.paint(
+        LEFT,
+        PLOT_BOTTOM + 4,
+        _divided(_strip(_, labels if summary.scale.has_grades else PERCENTILES, grades), grades),
+        grades,
     )
+    _axis(canvas, summary, scores, dark)
+    legend = _("Estimated grades and cuts · pale area: 90% range")
+    if summary.is_exact:
+        legend = _("Grades and cuts, from everyone's scores")
+    if not summary.scale.has_grades:
+        legend = _("Percentiles") if summary.is_exact else _("Estimated percentiles · pale area: 90% range")
     canvas.paint_centred(WIDTH / 2, LEGEND_TOP, lettering(legend, 25), min(dark + 1, 15))
     _mark_mean(_, canvas, summary, scores, min(dark + 1, 15))
     if summary.standing and marker:

@@ -24,9 +24,13 @@ async def standing(request: Request, exam: str, figures: str = "") -> Report:
     return await request.show(views.own_standing, await request.use(service.standing, exam, figures))
 
 
-@button("maths", "exam", "own", "score", "figures")
-async def maths(request: Request, exam: str, own: bool = False, score: str = "", figures: str = "") -> Report:
-    answer = request.use(service.standing, exam, figures) if own else request.use(service.cuts, exam, score)
+@button("maths", "exam", "own", "score", "figures", "scale")
+async def maths(
+    request: Request, exam: str, own: bool = False, score: str = "", figures: str = "", scale: str = ""
+) -> Report:
+    answer = (
+        request.use(service.standing, exam, figures, scale) if own else request.use(service.cuts, exam, score)
+    )
     return await request.show(views.maths, await answer)
 
 

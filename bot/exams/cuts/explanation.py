@@ -162,7 +162,7 @@ def _to_the_answer(_: Words, summary: Summary) -> Section:
         ]
     if not spec.scale.is_absolute:
         lines.append(_("Each cut on a bell curve → in this class:"))
-        for cut, share in zip(estimate.cuts, spec.scale.bounds, strict=True):
+        for cut, share in zip(estimate.cuts, spec.scale.shares, strict=True):
             if cut.score:
                 z = round(NORMAL.inv_cdf(1 - share / 100), 2)
                 working = f"{number(mean)} {'−' if z < 0 else '+'} {number(abs(z))}×{number(sd)}"

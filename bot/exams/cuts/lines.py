@@ -1,27 +1,38 @@
 """An answer's lines, for Discord and the terminal. They are short, so that a phone doesn't break a figure."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from bot.core.mean_curves import mean_curve_label
 from bot.core.names import capital_grade_name, grade_name, place_name
 from bot.core.report import Section
-from bot.core.words import Words, bold, chance, decimals_for, dotted, number, percent, points_in_range
+from bot.core.words import N_, Words, bold, chance, decimals_for, dotted, number, percent, points_in_range
 from bot.exams.cuts.summary import Gap, Summary
 from engine.results import Range
+from engine.scales import FIVE_GRADE, LANDMARKS, NINE_GRADE, UNGRADED, Rule
 
 WORTH_MENTIONING = 0.03  # a grade's probability
 MOST_RUNNERS_UP = 3
+WAITING = N_("Scores join in blurred batches, so the newest few may be waiting.")
+RANGES = N_("Brackets give 90% ranges, for this class only.")
 
 
 def standing_lines(_: Words, summary: Summary) -> tuple[str, ...]:
     assert summary.standing
     place, top = rank_text(_, summary), standing_text(_, summary.standing.top_percent)
-    return (
-        grade_line(_, summary),
-        top,
-        place[:1].upper() + place[1:],
-        *_distances(_, summary.gap, summary.margin),
-    )
+    headline = (grade_line(_, summary), top) if summary.scale.has_grades else (bold(top),)
+    return *headline, place[:1].upper() + place[1:], *_distances(_, summary.gap, summary.margin)
+
+
+def nine_grade_line(_: Words, summary: Summary) -> str:
+    """Beside five grades that nobody chose, since the older students are still on nine."""
+    if summary.scale != FIVE_GRADE or not summary.standing:
+        return ""
+    grade = bisect_left(NINE_GRADE.bounds, summary.standing.top_percent.estimate)
+    if known := summary.rank:
+        grade = int(NINE_GRADE.grade_of_rank(known.place, known.ties, known.size))
+    return _("On nine grades: about {grade}", grade=grade_name(_, NINE_GRADE.labels[grade]))
 
 
 def grade_line(_: Words, summary: Summary) -> str:
@@ -95,6 +106,8 @@ def _distances(_: Words, gap: Gap | None, margin: Gap | None) -> Iterator[str]:
 
 
 def cut_name(_: Words, grade: str) -> str:
+    if grade in LANDMARKS:
+        return _("the {landmark}", landmark=_(grade))
     return _("the {grade} cut", grade=grade_name(_, grade))
 
 
@@ -115,10 +128,19 @@ def cautions(_: Words, summary: Summary) -> tuple[str, ...]:
                 "or a figure may be wrong, so the ranges allow for both."
             )
         )
+    if summary.provisional:
+        lines.append(
+            _(
+                "**Provisional:** {count} of the scores are from before the marking changed.",
+                count=summary.provisional,
+            )
+        )
     if summary.rests_on_little and not summary.rank:
         lines.append(
             _("Little is known yet, so take this as a rough guess. It sharpens as classmates submit.")
         )
+    if size and size <= UNGRADED.get(summary.scale, 0):
+        lines.append(_("With only {size} students, the school may give no rank grade.", size=size))
     if size and count > size:
         lines.append(
             _("There are more scores than the class size of {size}, so a larger class is assumed.", size=size)
@@ -139,16 +161,22 @@ def cuts_section(_: Words, summary: Summary) -> Section:
         else:
             shown = _("nobody") if summary.is_exact or before == up_to else _("probably nobody")
         lines.append(f"{capital_grade_name(_, cut.grade)}: {shown}")
+    if spec.scale.rule is Rule.MEAN:
+        lines.append(_("The rule: {rule}", rule=mean_curve_label(_, spec.scale)))
+    if not spec.scale.has_grades:
+        return Section(_("Where the class lies"), tuple(lines))
+    if summary.is_national:
+        return Section(
+            _("National cuts"), (*lines, _("They give the grade. The place is within this school."))
+        )
     if summary.is_exact or spec.scale.is_absolute:
         return Section(_("Grade cuts"), tuple(lines))
     return Section(_("Estimated cuts (90% range)"), tuple(lines))
 
 
 def seats_section(_: Words, summary: Summary) -> Section:
-    if summary.evidence.spec.scale.is_absolute:
-        return Section(
-            _("Seats"), (_("This scale has fixed thresholds, so any number of people can get a grade."),)
-        )
+    if not summary.scale.has_seats:
+        return Section("", ())
     if not summary.seats:
         return Section(_("Seats"), (_("The class size isn't known, so the seats can't be counted."),))
     lines = tuple(
@@ -178,5 +206,5 @@ def basis(_: Words, summary: Summary) -> str:
         rests = rests if count else _("Based on your score alone so far.")
     else:
         rests = _.plural("Based on {count} score.", "Based on {count} scores.", count)
-    waiting = _("Scores join in blurred batches, so the newest few may be waiting.") if poll.blur else ""
-    return " ".join(filter(None, (rests, waiting, _("Brackets give 90% ranges, for this class only."))))
+    waiting = _(WAITING) if poll.blur else ""
+    return " ".join(filter(None, (rests, waiting, _(RANGES))))

@@ -1,26 +1,28 @@
 """What a reply says about one exam: the class's cuts, a what-if, or a member's own standing."""
 
-import re
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from bot.core.context import Context
-from bot.core.facts import parse_facts
+from bot.core.facts import Figures
 from bot.core.names import exam_name
 from bot.core.report import Choice, Question, Report, instead
-from bot.core.typed import POINTS, TypedScore, parse_one_score, points_on, tidy
+from bot.core.settings import configured
+from bot.core.typed import parse_one_score
 from bot.core.words import N_, Words, number
 from bot.exams import choosing
+from bot.exams.announcements import announce, points_in
 from bot.exams.cuts.summary import Summary, summary_of
 from bot.exams.posteriors import class_posterior, evidence_of, own_reading, with_own
-from bot.exams.snapshots import MOST_LOOKUPS, own_row
+from bot.exams.running import may_run
+from bot.exams.snapshots import MOST_LOOKUPS, OwnScore, latest, own_row, row_at
 from engine.census import Official
 from engine.errors import UserError
 from engine.evidence import Evidence
-from engine.facts import check_facts
 from engine.inference import infer
-from engine.results import Method, Posterior
+from engine.results import Posterior
 from storage.records import Exam, MemberRow, ShownCuts
 from storage.server import Server
 
@@ -32,8 +34,12 @@ NONE_HERE = N_("You have no score in {exam}.")
 class ExamSummary:
     exam: Exam
     summary: Summary
-    lacks_last_grade: bool = False  # the reader could sharpen it by giving theirs
-    figures: str = ""  # that the reader typed, for this reply alone
+    row: MemberRow = field(default_factory=MemberRow)  # the reader's
+    may_run: bool = False
+    may_name: bool = False
+    read: Figures | None = None  # from a text that came with the request
+    figures: str = ""  # that text, and a scale, where they hold for this reply alone
+    scale: str = ""
 
 
 @dataclass(frozen=True)
@@ -45,34 +51,32 @@ class Trend:
 def cuts(context: Context, which: str = "", what_if: str = "") -> ExamSummary:
     """The class's cuts, and where a what-if score would stand. Stores no score."""
     exam = context.use(choosing.choose(context, which))
-    score = points_in(exam, parse_one_score(what_if)) if what_if else None
-    return ExamSummary(exam, class_summary(context.server, exam, score))
+    file, score = context.server.file(exam), points_in(exam, parse_one_score(what_if)) if what_if else None
+    row = row_at(file, file.key(context.member))
+    return ExamSummary(exam, class_summary(context.server, exam, score), row, may_run(context, exam))
 
 
-def standing(context: Context, which: str, figures: str = "") -> ExamSummary:
-    """Where the member's stored score stands. `figures` are added to the facts for this answer only."""
-    exam = context.use(choosing.named(context, which))
-    row = own_row(context, exam)
+def standing(context: Context, which: str, figures: str = "", scale: str = "") -> ExamSummary:
+    """Where the member's stored score stands. `figures` and `scale` are tried for this answer only."""
+    server, exam = context.server, context.use(choosing.named(context, which))
+    row, read = own_row(context, exam), None
     if row.entry is None:
         raise UserError(NONE_HERE, exam=exam)
     if row.entry.on_hold:
-        raise _on_hold(exam, row.entry.score)
-    if figures and not exam.has_official_list:
-        summary = _with_figures(context.server, exam, row, figures)
+        raise Question(partial(_still_right, exam=exam, score=row.entry.score))
+    if exam.has_official_list or not (figures or scale):  # one scale after another would read out the list
+        summary, figures, scale = own_summary(server, exam, row), "", ""
     else:
-        summary, figures = own_summary(context.server, exam, row), ""
-    helps = summary.estimate.method is Method.DEFAULT and not (
-        exam.spec.scale.is_absolute or exam.fair_sample
-    )
-    return ExamSummary(exam, summary, helps and row.last_grade is None, figures)
-
-
-def _with_figures(server: Server, exam: Exam, row: MemberRow, figures: str) -> Summary:
-    text = f"mean {figures}" if re.fullmatch(POINTS, tidy(figures)) else figures
-    facts = tuple(dict.fromkeys([*exam.facts, *parse_facts(text, exam.spec, partial(points_in, exam))]))
-    check_facts(exam.spec, facts)
-    evidence = evidence_of(server, replace(exam, facts=facts))
-    return _with_row(evidence, infer(evidence), row)
+        tried = exam
+        if scale:
+            facts = tuple(fact for fact in exam.facts if not fact.grade)
+            tried = replace(exam, **configured({"scale": scale}, exam), facts=facts)
+        if figures:
+            tried, read, _replaced = announce(tried, figures, "part")
+        evidence = evidence_of(server, tried)
+        summary = _of_exam(server, tried, _with_row(evidence, infer(evidence), row))
+    may_name = exam.is_members and not exam.opener and server.profile.members_may_open
+    return ExamSummary(exam, summary, row, may_run(context, exam), may_name, read, figures, scale)
 
 
 def trend(context: Context, which: str) -> Trend:
@@ -84,14 +88,28 @@ def class_summary(server: Server, exam: Exam, what_if: float | None = None) -> S
     """From the posterior that the whole server shares."""
     evidence, posterior = class_posterior(server, exam)
     _remember_cuts(server, exam, posterior)
-    return summary_of(evidence, posterior, what_if)
+    return _of_exam(server, exam, summary_of(evidence, posterior, what_if))
 
 
 def own_summary(server: Server, exam: Exam, row: MemberRow) -> Summary:
     """From that posterior with the member's exact score added."""
     evidence, shared = class_posterior(server, exam)
     _remember_cuts(server, exam, shared)
-    return _with_row(evidence, shared, row)
+    return _of_exam(server, exam, _with_row(evidence, shared, row))
+
+
+def own_summaries(context: Context, exams: Iterable[OwnScore]) -> dict[str, Summary]:
+    summaries = {}
+    for held in exams:
+        with suppress(UserError):  # one damaged exam must not take the card with it
+            if held.row and held.row.live:
+                summaries[held.exam.id] = own_summary(context.server, held.exam, held.row)
+    return summaries
+
+
+def _of_exam(server: Server, exam: Exam, summary: Summary) -> Summary:
+    provisional = 0 if summary.is_exact else latest(server.file(exam), exam.spec).provisional
+    return replace(summary, is_national=bool(exam.national) and not exam.whole_max, provisional=provisional)
 
 
 def _with_row(evidence: Evidence, shared: Posterior, row: MemberRow) -> Summary:
@@ -101,46 +119,28 @@ def _with_row(evidence: Evidence, shared: Posterior, row: MemberRow) -> Summary:
     return replace(summary_of(evidence, posterior, row.live.score, rank, own_reading(row)), unlisted=unlisted)
 
 
-def points_in(exam: Exam, typed: TypedScore) -> float:
-    """For a what-if or a fact, which can't settle the maximum and so must agree with it."""
-    if is_unagreed(exam, typed):
-        raise UserError(
-            "{exam} is taken to be out of {maximum}, and this is out of {other}. Give it in points, "
-            "or settle the maximum first with `/submit` or `/exam edit`.",
-            exam=exam,
-            maximum=exam.spec.max_score,
-            other=typed.maximum,
-        )
-    return points_on(exam.spec, typed)
-
-
-def is_unagreed(exam: Exam, typed: TypedScore) -> bool:
-    """Whether a fraction names a maximum that nobody has confirmed for an exam that wasn't set up."""
-    agreed = exam.agreed_maxima
-    return agreed is not None and typed.maximum not in (None, exam.spec.max_score, *agreed)
-
-
 def _remember_cuts(server: Server, exam: Exam, posterior: Posterior) -> None:
     table = server.file(exam).trend
     trend, shown = (
         table.get(if_damaged=()) or (),
         ShownCuts(posterior.estimate.count, posterior.estimate.cuts),
     )
+    if trend and [cut.grade for cut in trend[-1].cuts] != [cut.grade for cut in shown.cuts]:
+        trend = ()  # national cuts have come or gone
     if not trend or trend[-1] != shown:
         with suppress(UserError):  # a full disk is no reason to withhold an answer
             table.put((*(trend if len(trend) < LONGEST_TREND else trend[::2]), shown))
 
 
-def _on_hold(exam: Exam, score: float) -> UserError:
-    why = N_("The maximum of {exam} was lowered after your {score}. Please `/submit` again.")
-
-    def ask(_: Words) -> Report:
-        label = _("I got {score} out of {maximum}", score=score, maximum=exam.spec.max_score)
-        confirm = Choice(label, instead("submit", score=number(score), exam=exam.id), primary=True)
-        return Report(
-            _("Is your score still right?"),
-            (_(why, exam=exam_name(_, exam), score=score),),
-            buttons=(confirm,),
-        )
-
-    return Question(ask) if score <= exam.spec.ceiling else UserError(why, exam=exam, score=score)
+def _still_right(_: Words, exam: Exam, score: float) -> Report:
+    named = {"exam": exam_name(_, exam), "score": score, "maximum": exam.spec.max_score}
+    why = _("The maximum of {exam} was lowered after your {score}.", **named)
+    if exam.spec.earlier_maxima:
+        why = _("The marking of {exam} has changed since your {score}. It is now out of {maximum}.", **named)
+    confirm = Choice(
+        _("I got {score} out of {maximum}", **named), instead("submit", score=number(score), exam=exam.id)
+    )
+    update = Choice(_("Enter my new score"), instead("submit", score=None, exam=exam.id), primary=True)
+    return Report(
+        _("Is your score still right?"), (why,), buttons=(update, *[confirm] * (score <= exam.spec.ceiling))
+    )

@@ -7,6 +7,7 @@ from bot.core.words import decimals_for, number, points
 from engine.evidence import Evidence, Rank
 from engine.ledger import Own
 from engine.results import Cut, Estimate, Method, Posterior, Range, Standing, ranked_standing
+from engine.scales import Scale
 
 LARGEST_NUDGE = 2.0  # of a top percent. A larger one would be a step as a what-if moves
 FEW_SCORES = 10
@@ -39,6 +40,12 @@ class Summary:
     rank: Rank | None = None  # where it is known exactly
     own: Own | None = None  # the reader's reading, if the estimate includes it
     unlisted: bool = False  # nobody on the official list has the reader's score
+    is_national: bool = False  # the cuts are a mock exam's
+    provisional: int = 0  # how many of the scores are from an earlier round of marking
+
+    @property
+    def scale(self) -> Scale:
+        return self.evidence.spec.scale
 
     @property
     def is_exact(self) -> bool:
@@ -65,7 +72,7 @@ class Summary:
 
     @property
     def is_blank(self) -> bool:
-        return not (self.estimate.count or self.evidence.facts)
+        return not (self.estimate.count or self.evidence.facts or self.is_national)
 
     @property
     def rests_on_little(self) -> bool:
@@ -76,7 +83,7 @@ class Summary:
         """The grade that is stated: the one that the cuts give."""
         if self.standing is None:
             return None
-        if self.rank:
+        if self.rank and self.scale.is_by_rank:
             return max(self.standing.grades, key=self.standing.grades.__getitem__)
         reached = (
             cut.grade for cut in self.estimate.cuts if cut.score and self.standing.score >= cut.score.estimate
@@ -86,7 +93,7 @@ class Summary:
 
     @property
     def is_grade_certain(self) -> bool:
-        return bool(self.rank) or self.is_exact or self.evidence.spec.scale.is_absolute
+        return bool(self.rank and self.scale.is_by_rank) or self.is_exact or self.scale.is_absolute
 
     def extra_digits(self, cut: float) -> int:
         """How many more decimals a cut needs, to stay on its own side of the reader's score when printed."""
@@ -102,7 +109,7 @@ class Summary:
     @property
     def gap(self) -> Gap | None:
         """How far the score is below the nearest cut that is better than its grade."""
-        better = self.estimate.cuts[: self.evidence.spec.scale.labels.index(str(self.grade))]
+        better = self.estimate.cuts[: self.scale.labels.index(str(self.grade))]
         return next(filter(None, map(self._distance, better[::-1])), None)
 
     @property
@@ -118,8 +125,8 @@ class Summary:
 
     @property
     def seats(self) -> tuple[Seats, ...]:
-        scale, size = self.evidence.spec.scale, self.class_size
-        if size is None or scale.is_absolute:
+        scale, size = self.scale, self.class_size
+        if size is None or not scale.has_seats:
             return ()
         return tuple(
             map(Seats, scale.labels, scale.bounds, scale.quotas(size).tolist(), scale.seats(size).tolist())
@@ -134,22 +141,36 @@ def summary_of(
     own: Own | None = None,
 ) -> Summary:
     """With a score, its standing too. A known rank replaces the estimated one."""
-    estimate = posterior.estimate
+    estimate, scale = posterior.estimate, evidence.spec.scale
+    if not scale.has_grades:
+        estimate = replace(estimate, cuts=_landmarks(evidence, estimate.cuts))
     if score is None:
         return Summary(evidence, estimate)
-    standing = ranked_standing(evidence.spec.scale, score, rank) if rank else posterior.standing(score)
-    summary = Summary(evidence, estimate, standing, rank, own)
-    if estimate.method is Method.EXACT or evidence.spec.scale.is_absolute:
+    standing = posterior.standing(score)
+    summary = Summary(
+        evidence, estimate, ranked_standing(scale, standing, rank) if rank else standing, rank, own
+    )
+    if estimate.method is Method.EXACT or not scale.is_by_rank:
         return summary
     if rank:
         return replace(summary, estimate=replace(estimate, cuts=_cuts_given(summary, score)))
     return replace(summary, standing=_within_grade(summary, standing))
 
 
+def _landmarks(evidence: Evidence, cuts: tuple[Cut, ...]) -> tuple[Cut, ...]:
+    """One that was announced is shown as it was. Unlike grades, two can share a score."""
+    told = {round(100 * (1 - fact.quantile)): fact.value for fact in evidence.facts if fact.quantile}
+    found: list[Cut] = []
+    for cut, share in zip(cuts, evidence.spec.scale.bounds, strict=True):
+        score = Range.exactly(told[int(share)]) if share in told else cut.score
+        found.append(Cut(cut.grade, score or (found[-1].score if found else None)))
+    return tuple(found)
+
+
 def _within_grade(summary: Summary, standing: Standing) -> Standing:
     """At a boundary, ties and rounding can put the rank just outside its grade's seats. It is moved inside,
     as far as its own range allows: a pile at full marks really is first, and yet misses grade 1."""
-    scale, size = summary.evidence.spec.scale, summary.class_size
+    scale, size = summary.scale, summary.class_size
     grade = scale.labels.index(str(summary.grade))
 
     def inside(figure: Range, least: float, most: float, furthest: float = LARGEST_NUDGE) -> Range:

@@ -2,57 +2,57 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from bot.core.context import Context
-from bot.core.facts import fact_name, parse_facts
+from bot.core.facts import fact_name
 from bot.core.report import Choice, Question, Report, again, cancel_button
-from bot.core.words import Words, quoted
+from bot.core.words import Words
 from bot.exams import choosing
-from bot.exams.cuts.service import ExamSummary, class_summary, points_in
-from engine.errors import UserError
+from bot.exams.announcements import Announcement, announce
+from bot.exams.cuts.service import ExamSummary, class_summary
 from engine.evidence import Fact
-from engine.facts import check_facts
-from storage.records import Exam
 
-MOST_FACTS = 25
+HOLDERS = ("facts", "national", "whole_facts")  # the fields of an exam
 
 
-def change_facts(context: Context, which: str, add: str = "", remove: str = "") -> ExamSummary:
+def change_facts(
+    context: Context, which: str, add: str = "", remove: str = "", about: str = "", confirmed: bool = False
+) -> ExamSummary:
     """`remove` holds `fact_key`s, a line each. With neither, this only lists the facts."""
-    exam = context.use(choosing.choose_among(context, which))
-    if add and exam.has_official_list:
-        raise UserError("{exam} has an official list, which says all that a fact could.", exam=exam)
-    kept = [fact for fact in exam.facts if fact_key(fact) not in remove.splitlines()]
-    facts = tuple(
-        dict.fromkeys([*kept, *(parse_facts(add, exam.spec, partial(points_in, exam)) if add else ())])
-    )
-    if len(facts) > MOST_FACTS:
-        raise UserError("An exam holds at most {most} facts. Remove one first.", most=MOST_FACTS)
-    if facts != exam.facts:
-        try:
-            check_facts(exam.spec, facts)
-        except UserError as error:
-            match error.details:
-                case {"fact": Fact() as new, "other": Fact() as stored} if stored in kept:
-                    raise Question(
-                        partial(_which_is_right, exam=exam, new=new, stored=stored, remove=remove)
-                    ) from error
-            raise
-        exam = context.change(replace(exam, facts=facts))
-    return ExamSummary(exam, class_summary(context.server, exam))
+    old = context.use(choosing.choose_among(context, which))
+    kept: dict[str, Any] = {
+        holder: tuple(
+            fact for fact in getattr(old, holder) if fact_key(holder, fact) not in remove.splitlines()
+        )
+        for holder in HOLDERS
+    }
+    exam, read = replace(old, **kept), None
+    if add:
+        announcement = announce(exam, add, about)
+        if announcement.replaced and not confirmed:
+            raise Question(partial(_replace_them, announcement=announcement))
+        exam, read = announcement.exam, announcement.figures
+    if exam != old:
+        exam = context.change(exam)
+    return ExamSummary(exam, class_summary(context.server, exam), read=read)
 
 
-def fact_key(fact: Fact) -> str:
+def fact_key(holder: str, fact: Fact) -> str:
     """Names a fact in a button."""
-    return f"{fact.kind} {fact.value} {fact.grade or fact.people or fact.share or ''}"
+    key = f"{fact.kind} {fact.value} {fact.grade or fact.people or fact.share or ''}"
+    return key if holder == "facts" else f"{key} {holder}"
 
 
-def _which_is_right(_: Words, exam: Exam, new: Fact, stored: Fact, remove: str) -> Report:
-    """`remove` holds the facts that earlier answers to this question have given up."""
-    names = {"new": quoted(fact_name(_, new)), "stored": quoted(fact_name(_, stored))}
-    give_up = again(exam=exam.id, remove=f"{remove}\n{fact_key(stored)}")
-    return Report(
-        _("Which is right?"),
-        (_("{new} contradicts {stored}. Nothing has changed yet.", **names),),
-        buttons=(Choice(_("Use the new one"), give_up, primary=True), cancel_button(_("Keep the old one"))),
+def _replace_them(_: Words, announcement: Announcement) -> Report:
+    exam, figures, replaced = announcement
+    new, old = (
+        ", ".join(fact_name(_, one) for one in each) for each in (figures.facts + figures.national, replaced)
     )
+    lines = (
+        _("New: {facts}", facts=new),
+        _("That contradicts: {facts}", facts=old),
+        _("Nothing has changed yet."),
+    )
+    go_ahead = Choice(_("Use the new"), again(exam=exam.id, confirmed=True), primary=True)
+    return Report(_("Which is right?"), lines, buttons=(go_ahead, cancel_button(_("Keep the old"))))

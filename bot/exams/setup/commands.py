@@ -11,7 +11,7 @@ from bot.core.report import Report
 from bot.core.settings import SETTINGS
 from bot.core.words import N_
 from bot.exams.commands import EXAM, WHICH_EXAM
-from bot.exams.setup import service, views
+from bot.exams.setup import rounds, service, views
 
 BEFORE_CLEAR = 12  # settings. Buttons depend on the order of the options, so later ones follow `clear`
 _KINDS = {"role": discord.Role, "channel": AppCommandChannel | AppCommandThread}
@@ -47,9 +47,28 @@ async def create(request: Request, name: str, **settings: object) -> Report:
     },
     key="edit",
     parent=EXAM,
+    hidden=("confirmed",),
 )
-async def edit(request: Request, exam: str = "", name: str | None = None, **settings: object) -> Report:
-    return views.edited(request.words, await request.use(service.edit, exam, name, settings))
+async def edit(
+    request: Request, exam: str = "", name: str | None = None, confirmed: bool = False, **settings: object
+) -> Report:
+    return views.edited(
+        request.words, await request.use(service.edit, exam, name, settings, confirmed=confirmed)
+    )
+
+
+@slash(
+    "remark",
+    N_("Start a new round of marking: essay marks are in, or a question was regraded"),
+    WHICH_EXAM | {"max": N_("Full marks from now on, if they change")},
+    key="remark",
+    parent=EXAM,
+    hidden=("confirmed",),
+)
+async def remark(
+    request: Request, exam: str = "", max: float | None = None, confirmed: bool = False
+) -> Report:
+    return views.remarked(request.words, await request.use(rounds.remark, exam, max, confirmed=confirmed))
 
 
 @slash("list", N_("List this server's exams"), key="list_exams", parent=EXAM, hidden=("page",))

@@ -1,13 +1,17 @@
 """Making, changing and deleting exams."""
 
 import re
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
+from typing import Any
 
 from bot.core.context import Context
 from bot.core.expiry import expiring_soon
 from bot.core.grading import (
     carried_over,
+    in_percent,
     scale_max,
     scale_name,
 )
@@ -15,10 +19,13 @@ from bot.core.linking import link_all
 from bot.core.names import exam_name
 from bot.core.report import Page, Question, confirm_deletion, page_of
 from bot.core.settings import Given, configured
-from bot.core.typed import free_name, visible
+from bot.core.typed import NUMBER, free_name, parse_number, visible
 from bot.core.words import N_
 from bot.exams import choosing, snapshots
+from bot.exams.announcements import MULTIPLE_CHOICE
+from bot.exams.running import assumed_scale, remember_scale
 from bot.exams.setup.corrections import follow_spec, is_lower
+from bot.exams.setup.rounds import mend_maximum
 from engine.errors import UserError
 from engine.evidence import ExamSpec
 from engine.facts import check_facts
@@ -28,6 +35,7 @@ from storage.records import Exam
 
 MOST_EXAMS = 200
 MOST_AT_ONCE = 20
+_PART = re.compile(rf"(.+?) ?\((?:{MULTIPLE_CHOICE.pattern}) ?({NUMBER})점?\)", re.I)  # 수학(객관식 70)
 # The national test grades these two subjects by fixed thresholds, and the others on the curve.
 ABSOLUTE_IN_CSAT = {"english": r"영어|\benglish\b", "history": r"한국사|\bkorean history\b"}
 
@@ -35,7 +43,7 @@ ABSOLUTE_IN_CSAT = {"english": r"영어|\benglish\b", "history": r"한국사|\bk
 @dataclass(frozen=True)
 class EditedExam:
     exam: Exam
-    lowered: bool  # the maximum, so that any scores given so far are on hold
+    on_hold: bool  # any scores given so far, until their owners confirm them
 
 
 @dataclass(frozen=True)
@@ -50,19 +58,23 @@ def create(context: Context, names: str, given: Given) -> list[Exam]:
     listed = [name for name in re.split(r"[,;\n、，]", names) if visible(name)] or [""]
     if len(listed) > MOST_AT_ONCE:
         raise UserError("At most {most} exams can be made at once.", most=MOST_AT_ONCE)
-    taken = [exam.name for exam in context.server.exams.values()]
-    for name in listed:
-        taken.append(free_name(name, taken))
-    return add(context, taken[-len(listed) :], given)
+    taken, own = [exam.name for exam in context.server.exams.values()], {}
+    for typed in listed:
+        part = _PART.fullmatch(visible(typed[:200]))
+        taken.append(name := free_name(part[1] if part else typed, taken))
+        whole = given.get("whole") or given.get("max") or ExamSpec().max_score
+        own[name] = {"max": parse_number(part[2]), "whole": whole} if part else {}
+    return add(context, taken[-len(listed) :], given, own)
 
 
 def add(
     context: Context,
     names: list[str | None],
     given: Given,
-    agreed_maxima: tuple[float, ...] | None = None,
+    own: Mapping[str, Given] | None = None,
+    **fields: Any,
 ) -> list[Exam]:
-    """All of them or none. An exam that a submission opens has no name, and has `agreed_maxima`."""
+    """All of them or none. `own` holds settings for just one of the names, and `fields` go to each exam."""
     server = context.server
     if len(server.exams) + len(names) > MOST_EXAMS:
         raise UserError(
@@ -72,28 +84,36 @@ def add(
     blank = []
     for number, name in enumerate(names, start=server.profile.exams_made + 1):
         exam_id = server.vault.digest("exam", server.id, number, context.now)[:5].hex()
-        blank.append(
-            Exam(
-                exam_id,
-                number,
-                name,
-                context.now,
-                context.now.date(),
-                agreed_maxima=agreed_maxima,
-                revision=1,
-            )
-        )
-    suited = _from_courses(context, blank, given)
-    exams = [replace(exam, **configured(_for_subject(exam, suited[exam.id]))) for exam in blank]
+        blank.append(Exam(exam_id, number, name, context.now, context.now.date(), revision=1))
+    suited, exams = _from_courses(context, blank, given), []
+    for exam in blank:
+        settings = {**_for_subject(exam, suited[exam.id]), **(own or {}).get(exam.name or "", {})}
+        chosen = settings.get("scale")
+        configuration = configured({**settings, "scale": chosen or assumed_scale(context)})
+        exams.append(replace(replace(exam, **configuration), scale_assumed=not chosen, **fields))
     server.add(exams)
+    if given.get("scale"):
+        remember_scale(context, exams[0].scale, exams[0].spec.max_score)
     context.share_dates()
     return exams
 
 
-def edit(context: Context, which: str, name: str | None, given: Given) -> EditedExam:
-    old = new = choosing.choose_among(context, which)
-    if name is not None or any(value is not None for value in given.values()):
-        new = replace(new, agreed_maxima=None)
+def edit(
+    context: Context, which: str, name: str | None, given: Given, *, confirmed: bool = False
+) -> EditedExam:
+    old = choosing.choose_among(context, which)
+    if name is None and all(value is None for value in given.values()):
+        return EditedExam(old, on_hold=False)
+    # An exam that a submission opened was only presumed to belong to its channel.
+    new = replace(old, channel=None) if old.is_members and not old.opener else old
+    return revise(context, old, new, name, given, confirmed=confirmed)
+
+
+def revise(
+    context: Context, old: Exam, new: Exam, name: str | None, given: Given, *, confirmed: bool
+) -> EditedExam:
+    """`new` is `old` with whatever changes besides its name and settings."""
+    new, is_chosen = replace(new, agreed_maxima=None), given.get("scale") is not None
     if name is not None:
         others = [exam.name for exam in context.server.exams.values() if exam.id != old.id]
         new = replace(new, name=free_name(name, others))
@@ -103,19 +123,33 @@ def edit(context: Context, which: str, name: str | None, given: Given) -> Edited
         own_max = {"max": given.get("max") or (old.spec.max_score if is_settled else None)}
         given = _from_courses(context, [new], {**given, **own_max})[new.id]
         given = given if is_settled else _for_subject(new, given)
-    new = apply(context, old, replace(new, **configured(given, old)))
-    return EditedExam(new, lowered=is_lower(old.spec, new.spec))
+    new = apply(context, old, replace(new, **configured(given, new)), confirmed=confirmed)
+    if is_chosen:
+        remember_scale(context, new.scale, new.spec.max_score)
+    is_new_round = new.spec.earlier_maxima != old.spec.earlier_maxima
+    return EditedExam(new, on_hold=is_new_round or is_lower(old.spec, new.spec))
 
 
-def apply(context: Context, old: Exam, new: Exam) -> Exam:
+def choose_scale(context: Context, exam: Exam, scale: str) -> Exam:
+    """For the exams made with it too, where nobody has chosen theirs."""
+    chosen = apply(context, exam, replace(exam, **configured({"scale": scale}, exam)))
+    shared = {"scale": in_percent(chosen.scale, chosen.spec.max_score)}
+    for other in list(context.server.exams.values()):
+        if (
+            other.created == exam.created
+            and other.scale_assumed
+            and not (other.is_members or exam.is_members)
+        ):
+            with suppress(UserError):  # it keeps the scale that its facts or its list need
+                apply(context, other, replace(other, **configured(_for_subject(other, shared), other)))
+    remember_scale(context, chosen.scale, chosen.spec.max_score)
+    return chosen
+
+
+def apply(context: Context, old: Exam, new: Exam, *, confirmed: bool = False) -> Exam:
     """Whether a change is allowed never depends on a waiting score, or the refusal would reveal it."""
-    if is_frozen(context, old):
-        if new.spec.max_score != old.spec.max_score:
-            raise UserError(
-                "The maximum stays at {maximum}: scores have been taken in and blurred on that scale. "
-                "For another maximum, create a new exam.",
-                maximum=old.spec.max_score,
-            )
+    is_mended = is_frozen(context, old) and new.spec.max_score != old.spec.max_score
+    if is_frozen(context, old) and not is_mended:
         if new.spec.extra_credit < old.spec.extra_credit:
             raise UserError(
                 "Extra credit can't go below {extra} now, since stored scores may be using it.",
@@ -137,6 +171,8 @@ def apply(context: Context, old: Exam, new: Exam) -> Exam:
             "Remove it with `/exam fact`.",
             fact=error.details["fact"],
         ) from error
+    if is_mended:
+        return mend_maximum(context, old, new, confirmed=confirmed)
 
     def follow(file: ExamFile) -> None:
         if (new.spec.max_score, new.spec.scale) != (old.spec.max_score, old.spec.scale):
@@ -200,7 +236,11 @@ def _from_courses(context: Context, exams: list[Exam], given: Given) -> dict[str
                 max_score = given.get("max") or link.part.max_score
                 fits = max_score is None or scale_max(course.scale) in (None, max_score)
                 scale = carried_over(course.scale, course.scale_max, max_score or ExamSpec().max_score)
-                inherited = {"max": max_score, "size": course.size, "scale": scale if fits else None}
+                inherited = {
+                    "max": max_score,
+                    "size": course.size,
+                    "scale": scale if fits and course.has_own_scale else None,
+                }
                 suited[link.exam.id] = inherited | {key: one for key, one in given.items() if one is not None}
     return suited
 

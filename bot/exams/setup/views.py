@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 
+from bot.core.grading import scale_menu
 from bot.core.names import exam_name, expiry_note
 from bot.core.report import (
     Choice,
+    Menu,
     Page,
     Report,
     Section,
@@ -13,9 +15,11 @@ from bot.core.report import (
     run,
 )
 from bot.core.settings import settings_line
-from bot.core.words import Words, bold, dotted
+from bot.core.words import N_, Words, bold, dotted
 from bot.exams.setup.service import EditedExam, ListedExam
 from storage.records import Exam
+
+CONFIRMING = N_("Anyone who has already submitted is asked to confirm their score when they next look.")
 
 
 def created(_: Words, exams: list[Exam]) -> Report:
@@ -38,13 +42,31 @@ def created(_: Words, exams: list[Exam]) -> Report:
         _("{count} exams are open", count=len(exams)) if len(exams) > 1 else _("{exam} is open", exam=names)
     )
     board = run("board", exam=first.id if len(exams) == 1 else "")
-    return Report(title, lines, buttons=(Choice(_("Post a live board here"), board, primary=True),))
+    menus = tuple(_scale_menu(_, exam) for exam in exams if exam.scale_assumed)[:1]
+    return Report(
+        title, lines, menus=menus, buttons=(Choice(_("Post a live board here"), board, primary=True),)
+    )
+
+
+def _scale_menu(_: Words, exam: Exam) -> Menu:
+    """Signed as an organiser's, since a role that was handed the commands may lack Manage Server."""
+    return scale_menu(
+        _, exam.scale, lambda scale: run("choose_scale", exam=exam.id, scale=scale, organiser=True)
+    )
+
+
+def remarked(_: Words, exam: Exam) -> Report:
+    title = _(
+        "{exam} · round {number} of marking",
+        exam=exam_name(_, exam),
+        number=len(exam.spec.earlier_maxima) + 1,
+    )
+    return Report(title, (settings_line(_, exam), _(CONFIRMING)))
 
 
 def edited(_: Words, edit: EditedExam) -> Report:
-    resubmit = _("The maximum is lower now, so anyone who has already submitted should submit again.")
     title = _("{exam} · settings", exam=exam_name(_, edit.exam))
-    return Report(title, (settings_line(_, edit.exam), resubmit if edit.lowered else ""))
+    return Report(title, (settings_line(_, edit.exam), _(CONFIRMING) if edit.on_hold else ""))
 
 
 def overview(_: Words, page: Page[ListedExam]) -> Report:
@@ -71,6 +93,7 @@ def _state(_: Words, listed: ListedExam) -> str:
         _.plural("{count} announced fact", "{count} announced facts", len(exam.facts)) if exam.facts else "",
         _("official list") if exam.has_official_list else "",
         _("live board") if exam.board else "",
+        _("run by a member") if exam.opener else "",
     ])  # fmt: skip
 
 

@@ -10,13 +10,14 @@ from bot.exams.commands import WHICH_EXAM
 from bot.exams.cuts.service import standing
 from bot.exams.cuts.views import own_standing
 from bot.exams.submit import service, views
+from bot.exams.submit.entries import split_lines
 
 
 @slash(
     "submit",
     N_("Give your score in private and see where you stand"),
     {
-        "score": N_("Your score: 82, 82.5 or 41/50"),
+        "score": N_("Your score: 82, 41/50 or 100-12.5. Or several: Maths 58, English 91"),
         **WHICH_EXAM,
         "rank": N_("Your report card's rank: 52, 52(2) or 52(2)/227"),
     },
@@ -33,6 +34,8 @@ async def submit(
     correction: bool = False,
     out_of: str = "",
 ) -> Report:
+    if len(lines := split_lines(score)) > 1:
+        return await request.show(views.several_saved, await request.use(service.submit_several, lines))
     receipt = await request.use(
         service.submit, score, exam, rank, zero=zero, correction=correction, out_of=out_of
     )
@@ -55,3 +58,10 @@ async def last_grade(request: Request, exam: str, grade: str) -> Report:
 async def add_rank(request: Request, exam: str, rank: str) -> Report:
     await request.use(service.add_rank, exam, rank)
     return await request.show(own_standing, await request.use(standing, exam))
+
+
+@button("submit_week", "week", "scores", forms={"scores": views.week_form})
+async def submit_week(request: Request, week: str, scores: str) -> Report:
+    return await request.show(
+        views.several_saved, await request.use(service.submit_several, split_lines(scores))
+    )

@@ -8,7 +8,7 @@ from bot.core.grading import LARGEST_MAX
 from bot.core.report import Question
 from bot.core.settings import configured
 from bot.core.typed import TypedScore, parse_number, score_within
-from bot.exams.cuts.service import is_unagreed
+from bot.exams.announcements import is_unagreed
 from bot.exams.setup import service as setup
 from bot.exams.submit import questions
 from engine.evidence import ExamSpec

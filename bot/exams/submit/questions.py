@@ -7,7 +7,7 @@ from bot.core.words import Words, mention, number
 from storage.records import Exam
 
 # In place of an exam's name. Nobody can type them, since names never hold a control character.
-NEW_EXAM = "\tnew "  # then how many exams there had been when it was offered
+NEW_EXAM = "\tnew "  # then how many exams there had been when it was offered, and any name
 OTHER_THAN = "\tnot "  # then an exam's id
 
 
@@ -58,7 +58,9 @@ def which_maximum(_: Words, exam: Exam, typed: TypedScore, may_change: bool) -> 
             exam=exam_name(_, exam),
             maximum=assumed,
         ),
-        _("Your answer goes for the whole class.") if may_change else _("Its maximum can no longer change."),
+        _("Your answer goes for the whole class.")
+        if may_change
+        else _("If that is wrong, whoever runs or names it can mend it."),
     )
     change = Choice(_("Out of {maximum}", maximum=own), again(exam=exam.id, out_of=number(own)), primary=True)
     converted = _("Out of {maximum}: save {score}", maximum=assumed, score=number(typed.on(assumed), 2))

@@ -7,16 +7,17 @@ from bot.core.context import Context
 from bot.core.grading import make_spec
 from bot.core.report import Question
 from bot.core.typed import TypedScore, parse_one_score, parse_slip, points_on, slip_has_size
-from bot.exams import choosing, last_grades, snapshots
-from bot.exams.cuts.service import NONE_HERE
+from bot.exams import choosing, last_grades, opening, snapshots
+from bot.exams.cuts.service import NONE_HERE, own_summaries
+from bot.exams.cuts.summary import Summary
+from bot.exams.running import opener_key
 from bot.exams.setup import service as setup
-from bot.exams.submit import maximum, questions
-from bot.exams.submit.questions import NEW_EXAM, OTHER_THAN
+from bot.exams.snapshots import OwnScore
+from bot.exams.submit import maximum, questions, targets
+from bot.exams.submit.entries import read_entry
 from engine.errors import UserError
 from engine.evidence import ExamSpec
 from storage.records import Exam, MemberRow, Submission
-
-MOST_UNNAMED_A_DAY = 6
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,11 @@ def submit(
     out_of: str = "",
 ) -> Receipt:
     """Stores the score, unless there is a question to ask first. The keywords are the answers."""
+    subject, score, typed_rank = read_entry(score)
     typed = parse_one_score(score)  # what is no score at all is refused before any question about the exam
-    exam = _target(context, which)
-    if exam is None:
-        return _open_exam(context, typed, rank, out_of, zero=zero)
+    exam, rank = targets.target(context, which, subject), rank.strip() or typed_rank
+    if not isinstance(exam, Exam):
+        return _open_exam(context, exam, typed, rank, out_of, zero=zero)
     if exam.closed:
         raise UserError(
             "{exam} is closed, so your score wasn't saved. `/gradecut` with a score still shows a what-if.",
@@ -53,11 +55,21 @@ def submit(
             exam=exam,
         )
 
+    if exam.whole_max and (rank or typed.maximum == exam.whole_max):
+        raise UserError(
+            "So far {exam} takes only the multiple-choice marks, out of {maximum}, and no rank. "
+            "Nothing was saved.",
+            exam=replace(exam, whole_max=None),
+            maximum=exam.spec.max_score,
+        )
     exam = maximum.settled(context, exam, typed, out_of)
     entry, file = _entry(typed, rank, exam.spec), context.server.file(exam)
     row = snapshots.row_at(file, file.key(context.member))
     if row.entry and row.entry.score == entry.score:
-        return _save(context, exam, row, entry if entry.rank else replace(row.entry, on_hold=False))
+        is_outdated = row.entry.on_hold and exam.spec.earlier_maxima  # and so is its rank
+        return _save(
+            context, exam, row, entry if entry.rank or is_outdated else replace(row.entry, on_hold=False)
+        )
     if entry.score == 0 and not zero:
         raise Question(partial(questions.really_zero, exam=exam))
     if row.entry and not (correction or row.entry.on_hold):
@@ -79,7 +91,7 @@ def give_last_grade(context: Context, which: str, label: str) -> Exam:
     file, row = context.server.file(exam), snapshots.own_row(context, exam)
     if row.entry is None:
         raise UserError(NONE_HERE, exam=exam)
-    if exam.spec.scale.is_absolute or label not in exam.spec.scale.labels:  # the scale has changed since
+    if not exam.spec.scale.has_seats or label not in exam.spec.scale.labels:  # the scale has changed since
         raise UserError("That button has expired. Please run the command again.")
     last_grades.give(file, file.key(context.member), row, exam.spec.scale, label, context.server.vault)
     return exam
@@ -98,47 +110,49 @@ def _ranked(entry: Submission, rank: str, spec: ExamSpec) -> Submission:
 def _save(context: Context, exam: Exam, row: MemberRow, entry: Submission) -> Receipt:
     server, file = context.server, context.server.file(exam)
     # Dated first, and for certain: a saved score must not expire early.
-    server.save(exam := replace(context.use(exam), active=context.now.date()))
+    exam = replace(targets.reached_from_here(context, context.use(exam)), active=context.now.date())
+    server.save(exam)
     if snapshots.submit(file, exam.spec, file.key(context.member), replace(row, entry=entry), server.vault):
         server.cache.forget(server.id, exam.id)  # it holds the previous snapshot
     return Receipt(exam, opened=False)
 
 
-def _open_exam(context: Context, typed: TypedScore, rank: str, out_of: str, *, zero: bool) -> Receipt:
+def _open_exam(
+    context: Context, name: str, typed: TypedScore, rank: str, out_of: str, *, zero: bool
+) -> Receipt:
+    """`name` is what the member called it, if anything."""
     max_score = maximum.for_new_exam(typed, out_of)
     # First, so that a refused score leaves no exam behind.
     entry = _entry(typed, rank, make_spec(Exam.scale, max_score))
     if entry.score == 0 and not zero:
         raise Question(partial(questions.really_zero, exam=None))
-    (exam,) = setup.add(context, [None], {"max": max_score}, (max_score,) if max_score else ())
+    own_name = opening.name_here(context, name) if name else None
+    channel, agreed = next(iter(context.channels), None), (max_score,) if max_score else ()
+    (exam,) = setup.add(
+        context, [own_name], {"max": max_score or ExamSpec().max_score}, agreed_maxima=agreed, channel=channel
+    )
+    if name:
+        exam = context.change(replace(exam, opener=opener_key(context, exam)))
     return replace(_save(context, exam, MemberRow(), entry), opened=True)
 
 
-def _target(context: Context, which: str) -> Exam | None:
-    """The exam to submit to, or None to open one."""
-    every, current = list(context.server.exams.values()), choosing.current(context)
-    if which and not which.startswith((NEW_EXAM, OTHER_THAN)):
-        return choosing.named(context, which)
-    if not every:
-        return None
-    # Members open exams only where no organiser is running any.
-    may_open = not any(exam.name for exam in current) and len(current) < MOST_UNNAMED_A_DAY
-    new = f"{NEW_EXAM}{context.server.profile.exams_made}" if may_open else None
-    if not which:
-        # A channel whose exam has closed doesn't pass its scores on to some other subject.
-        if tied := choosing.here(context, every):
-            return choosing.only([exam for exam in tied if not exam.closed] or tied)
-        if len(current) == 1 and current[0].channel:
-            raise Question(partial(questions.tied_elsewhere, exam=current[0]))
-        if len(current) == 1:
-            return current[0]
-        if current:
-            raise choosing.ask(current, new=new)
-    elif may_open and (offered := which.removeprefix(NEW_EXAM)).isdecimal():
-        # A whole class may be offered a new exam at once, and all of them mean the same one.
-        return next((exam for exam in current if exam.number > int(offered)), None)
+@dataclass(frozen=True)
+class Receipts:
+    """For several subjects at once. One line's fault doesn't hold up the others."""
 
-    others = [exam for exam in every[::-1] if not exam.closed and exam.id != which.removeprefix(OTHER_THAN)]
-    if not others and not may_open:
-        raise UserError("No other exam is open, so nothing was saved. Ask an organiser to `/exam create` it.")
-    raise choosing.ask(others, new=new, closed=every[-1] if every[-1].closed and not which else None)
+    scores: tuple[OwnScore, ...]
+    summaries: dict[str, Summary]
+    refused: dict[str, UserError]  # by the line as it was typed
+
+
+def submit_several(context: Context, lines: list[str]) -> Receipts:
+    saved, refused = {}, {}
+    for line in lines:
+        try:
+            if not read_entry(line).subject:
+                raise UserError("I need the subject and then the score, like `Maths 58`.")
+            exam = submit(context, line).exam
+            saved[exam.id] = OwnScore(exam, snapshots.own_row(context, exam))
+        except UserError as error:
+            refused[line] = error
+    return Receipts(tuple(saved.values()), own_summaries(context, saved.values()), refused)

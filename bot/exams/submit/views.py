@@ -2,25 +2,54 @@
 
 from dataclasses import replace
 
+from bot.core.errors import error_line
 from bot.core.names import exam_name, grade_name
-from bot.core.report import Form, FormField, Report
+from bot.core.report import Choice, Form, FormField, Question, Report, Section, run
 from bot.core.settings import settings_line
-from bot.core.words import Words
+from bot.core.words import Words, quoted
+from bot.exams import weeks
 from bot.exams.cuts.service import ExamSummary
+from bot.exams.cuts.table import details_menu, exams_table, table_key
 from bot.exams.cuts.views import own_standing, score_of
-from bot.exams.submit.service import Receipt
+from bot.exams.submit.service import Receipt, Receipts
 
 
 def saved(_: Words, receipt: Receipt, answer: ExamSummary) -> Report:
-    report = own_standing(_, answer)
-    title = _("{exam} · {score} saved", exam=exam_name(_, answer.exam), score=score_of(answer))
-    opened = _(
-        "No exam was set up, so I opened one: out of {maximum}, 9 grades, class size unknown. "
-        "An organiser can change that with `/exam edit`.",
-        maximum=answer.exam.spec.max_score,
+    report, exam = own_standing(_, answer), answer.exam
+    title = _("{exam} · {score} saved", exam=exam_name(_, exam), score=score_of(answer))
+    opened = _("There was no such exam, so I opened one for this channel.") if receipt.opened else ""
+    # Nobody may have checked the settings.
+    assumed = settings_line(_, replace(exam, channel=None)) if exam.agreed_maxima is not None else ""
+    return replace(
+        report, title=title, sections=(*report.sections, Section(_("This exam"), (opened, assumed)))
     )
-    assumed = "" if answer.exam.name else settings_line(_, answer.exam)  # nobody may have checked them
-    return replace(report, title=title, lines=(*report.lines, opened if receipt.opened else assumed))
+
+
+def several_saved(_: Words, receipts: Receipts) -> Report:
+    asking = [line for line, error in receipts.refused.items() if isinstance(error, Question)]
+    refused = (
+        f"{quoted(line)}: "
+        + (_("one question first, by its button below.") if line in asking else error_line(_, error))
+        for line, error in receipts.refused.items()
+    )
+    return Report(
+        _.plural("{count} score saved", "{count} scores saved", len(receipts.scores)),
+        () if receipts.scores or receipts.refused else (_("Write a score after each subject that you sat."),),
+        sections=(
+            exams_table(_, receipts.scores, receipts.summaries, {}),
+            Section(_("Not saved"), tuple(refused)),
+        ),
+        footer=table_key(_) if receipts.summaries else "",
+        menus=(details_menu(_, receipts.scores),),
+        buttons=tuple(Choice(line, run("submit", score=line), primary=True) for line in asking),
+    )
+
+
+def week_form(_: Words) -> Form:
+    field = FormField(
+        "scores", _("Fill in the subjects that you sat"), _("Maths 58, English 100-12.5"), long=True
+    )
+    return Form(_("Your scores, in private"), (field,), weeks.blank_lines)
 
 
 def last_grade_saved(_: Words, label: str, answer: ExamSummary) -> Report:

@@ -1,0 +1,1 @@
+"""Exams that members open and run, where there is no organiser."""
