@@ -33,6 +33,12 @@ class Courses:
         if dropped:
             self._file.scrub()
 
+    def add(self, courses: list[Course]) -> None:
+        """All of them or none."""
+        with self._file.transaction():
+            for course in courses:
+                self._courses.put(course, course.id.encode())
+
     def delete(self, course: Course) -> None:
         with self._file.transaction():
             self._marks.delete_starting(course.id.encode())

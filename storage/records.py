@@ -173,10 +173,11 @@ class Course:
 
 @dataclass(frozen=True)
 class Mark:
-    """A member's own score for a part with no poll. It reaches nobody else."""
+    """What a member says of a part with no poll: their score, its mean, or both. It reaches nobody else."""
 
-    points: float
+    points: float | None = None
     out_of: float | None = None  # None for a bare number, which follows a corrected maximum
+    mean: float | None = None  # the class's, as a share of full marks
 
 
 # The JSON key of every stored field, the engine's included. A record with any other field can't be stored.

@@ -16,7 +16,7 @@ from scipy.special import ndtr, ndtri
 
 from engine.results import Belief, Floats, Range
 from engine.scales import Rule, Scale
-from engine.semester.classes import Part, classes, columns_at
+from engine.semester.classes import USUAL, Part, classes, columns_at
 from engine.semester.draws import WORLDS, generator, mixed, normals, summary
 from engine.semester.totals import Grading, exact
 
@@ -37,6 +37,7 @@ class Forecast:
     cuts: Floats  # in each world, the total that earns each grade but the last
     totals: Floats  # the student's own in each world, doing about as well in what remains as so far
     means: tuple[Range, ...]  # the class's in each part, in points
+    top: Range  # the share of the class that is ahead in the marked parts, with half of those tied
 
     def chances(self, total: Floats | float) -> dict[str, float]:
         """Each grade's probability, for one total or for a column with one in each world."""
@@ -45,7 +46,12 @@ class Forecast:
 
 
 def earned(parts: Sequence[Part]) -> Fraction:
-    return sum((part.share * exact(part.weight) for part in parts if part.share is not None), Fraction(0))
+    return total_with(parts, Fraction(0))
+
+
+def total_with(parts: Sequence[Part], rest: Fraction) -> Fraction:
+    """With this share of full marks in all that remains."""
+    return sum((part.share_with(rest) * exact(part.weight) for part in parts), Fraction(0))
 
 
 def forecast(
@@ -58,19 +64,30 @@ def forecast(
     simulated = min(max(size or MOST_SIMULATED, 2), MOST_SIMULATED)
     everyone = classes(parts, simulated, easier_by)
     places, totals = _own_places_and_totals(parts, everyone, _correlations(correlation))
+    others, lead = np.zeros((2, WORLDS, simulated - 1))  # their totals, and their lead in the marked parts
     if grading.scale.is_absolute:
         cuts = np.tile(np.array(grading.thresholds, dtype=float) - ROUNDS_UP - HAIR, (WORLDS, 1))
     else:
-        others = np.zeros((WORLDS, simulated - 1))
         for index, (part, shares, own) in enumerate(zip(parts, everyone, places, strict=True)):
-            theirs = _classmates_places(index, simulated - 1, correlation)
+            theirs = _classmates_places(index, simulated - 1, correlation, USUAL[part.kind].ability)
             # The student is one of the class, so the others take every place but that one.
-            others += part.weight * np.take_along_axis(shares, theirs + (theirs >= own), axis=1)
+            points = part.weight * np.take_along_axis(shares, theirs + (theirs >= own), axis=1)
+            others += points
+            if part.share is not None:
+                lead += points - part.weight * float(part.share)
         cuts = _cuts(others, grading.scale, size)
     means = (
         summary(shares.mean(axis=1) * part.max_score) for part, shares in zip(parts, everyone, strict=True)
     )
-    return Forecast(grading.scale, cuts, totals, tuple(means))
+    return Forecast(grading.scale, cuts, totals, tuple(means), _top(parts, lead))
+
+
+def _top(parts: Sequence[Part], lead: Floats) -> Range:
+    known = [part.top for part in parts if part.share is not None]
+    if len(known) == 1 and known[0] is not None:
+        return Range.exactly(known[0])
+    ahead = sum((lead > margin).sum(axis=1) for margin in (-HAIR, HAIR)) / 2
+    return summary(np.asarray((ahead + 0.5) / (lead.shape[1] + 1)))
 
 
 def _correlations(belief: Belief) -> Floats:
@@ -78,10 +95,11 @@ def _correlations(belief: Belief) -> Floats:
 
 
 @lru_cache(maxsize=256)
-def _classmates_places(part: int, count: int, correlation: Belief) -> NDArray[np.uint8]:
+def _classmates_places(part: int, count: int, correlation: Belief, of_ability: float) -> NDArray[np.uint8]:
     """In each world, each classmate's place in a part, counted from the bottom."""
     ability, form = (generator(name).normal(size=(WORLDS, count)) for name in ("ability", f"form {part}"))
-    return mixed(ability, form, _correlations(correlation)).argsort(axis=1).argsort(axis=1).astype(np.uint8)
+    standing = mixed(ability, form, of_ability * _correlations(correlation))
+    return standing.argsort(axis=1).argsort(axis=1).astype(np.uint8)
 
 
 def _own_places_and_totals(
@@ -90,33 +108,42 @@ def _own_places_and_totals(
     """Known places tell of the student's ability, by Bayes' rule, and that foretells the other places."""
     size = everyone[0].shape[1]
     known = {
-        index: _level(shares, float(part.share))
+        index: _level(shares, float(part.share), USUAL[part.kind].tied_within if part.is_guessed else 0)
         for index, (part, shares) in enumerate(zip(parts, everyone, strict=True))
         if part.share is not None
     }
-    pooled = 1 + (len(known) - 1) * rho
-    ability = np.sqrt(rho) * sum(map(ndtri, known.values())) / pooled
-    ability += np.sqrt((1 - rho) / pooled) * normals("own ability")
+    rhos = [rho * USUAL[part.kind].ability for part in parts]
+    precision = 1 + sum(rhos[index] / (1 - rhos[index]) for index in known)
+    pull = sum(np.sqrt(rhos[index]) / (1 - rhos[index]) * ndtri(level) for index, level in known.items())
+    ability = pull / precision + normals("own ability") / np.sqrt(precision)
 
     places, totals = [], np.full((WORLDS, 1), float(earned(parts)))
     for index, (part, shares) in enumerate(zip(parts, everyone, strict=True)):
-        level = known[index] if index in known else ndtr(mixed(ability, normals(f"own form {index}"), rho))
-        if index not in known:
-            totals += part.weight * np.take_along_axis(shares, _place(level, size), axis=1)
+        if (level := known.get(index)) is None:
+            level = ndtr(mixed(ability, normals(f"own form {index}"), rhos[index]))
+            totals += part.weight * _gain(part, np.take_along_axis(shares, _place(level, size), axis=1))
             # A strong student's good score to come doesn't keep a classmate from scoring as well.
             level = ndtr(normals(f"any place {index}"))
         places.append(_place(level, size))
     return places, totals
 
 
+def _gain(part: Part, rest: Floats) -> Floats:
+    """What these marks in the rest of a part add to its share."""
+    if not (series := part.series):
+        return rest
+    shares = np.array([series.share(bend) for bend in series.bends], dtype=float)
+    return np.asarray(np.interp(rest, np.array(series.bends, dtype=float), shares - shares[0]))
+
+
 def _place(level: Floats, size: int) -> Places:
     return np.asarray(np.minimum(level * size, size - 1), dtype=np.intp)
 
 
-def _level(shares: Floats, own: float) -> Floats:
+def _level(shares: Floats, own: float, tied_within: float) -> Floats:
     """The share of each version of the class that is below the student, with half of those tied."""
-    size = shares.shape[1]
-    below = sum((shares < own + margin).sum(axis=1, keepdims=True) for margin in (-HAIR, HAIR)) / 2
+    size, near = shares.shape[1], max(tied_within, HAIR)
+    below = sum((shares < own + margin).sum(axis=1, keepdims=True) for margin in (-near, near)) / 2
     return np.asarray(np.clip(below, 0.5, size - 0.5) / size)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from fractions import Fraction
+from itertools import pairwise
 from math import ceil
 from typing import Self
 
@@ -11,7 +12,7 @@ import numpy as np
 
 from engine.results import CURVE_POINTS, Floats
 from engine.semester.classes import Part
-from engine.semester.forecast import Forecast, earned
+from engine.semester.forecast import Forecast, earned, total_with
 from engine.semester.totals import Grading, exact, score_for
 
 EVEN, SURE = 0.5, 0.9
@@ -28,8 +29,7 @@ class Verdict(StrEnum):
 class Remaining:
     """The parts still to come, as if they were one. Where their maximums differ, scores are percentages."""
 
-    earned: Fraction
-    weight: Fraction
+    parts: tuple[Part, ...]  # the whole course's
     out_of: float
     in_percent: bool
 
@@ -39,20 +39,37 @@ class Remaining:
         if not left:
             return None
         differ = len({part.max_score for part in left}) > 1
-        weight = sum((exact(part.weight) for part in left), Fraction(0))
-        return cls(earned(parts), weight, 100.0 if differ else left[0].max_score, differ)
+        return cls(tuple(parts), 100.0 if differ else left[0].max_score, differ)
 
     @property
-    def worth(self) -> Fraction:
-        """What one point adds to the total."""
-        return self.weight / exact(self.out_of)
+    def earned(self) -> Fraction:
+        return earned(self.parts)
 
     @property
     def scores(self) -> Floats:
         return np.linspace(0, self.out_of, CURVE_POINTS)
 
+    @property
+    def lines(self) -> list[tuple[Fraction, Fraction]]:
+        """Rising lines, as the total at 0 and what a point adds. The total is the highest, or `earned`.
+
+        There is one, unless low marks can still be dropped.
+        """
+        bends = {bend for part in self.parts if part.series for bend in part.series.bends}
+        lines = []
+        for low, high in pairwise(sorted(bends | {Fraction(0), Fraction(1)})):
+            start = total_with(self.parts, low)
+            if slope := (total_with(self.parts, high) - start) / (high - low):
+                lines.append((start - slope * low, slope / exact(self.out_of)))
+        return lines
+
     def total(self, score: float) -> Fraction:
-        return self.earned + self.worth * exact(score)
+        return total_with(self.parts, exact(score) / exact(self.out_of))
+
+    def scores_for(self, totals: Floats) -> Floats:
+        """The least score that reaches each total."""
+        scores = np.min([(totals - float(start)) / float(worth) for start, worth in self.lines], axis=0)
+        return np.where(totals <= float(self.earned), 0.0, scores)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,10 +84,10 @@ class Need:
 
 
 def exact_needs(left: Remaining, grading: Grading) -> list[Need]:
-    worst, best = grading.grade(left.earned), grading.grade(left.earned + left.weight)
-    needs = []
+    worst, best = grading.grade(left.earned), grading.grade(left.total(left.out_of))
+    needs, lines = [], left.lines
     for grade, threshold in enumerate([*grading.thresholds, Fraction(0)]):
-        score = float(score_for(threshold, left.earned, left.worth))
+        score = 0.0 if grade >= worst else float(min(score_for(threshold, *line) for line in lines))
         score = min(score, left.out_of) if grade >= best else score
         verdict = _verdict(grade >= worst, grade >= best)
         needs.append(Need(grading.scale.labels[grade], verdict, score, score))
@@ -79,7 +96,7 @@ def exact_needs(left: Remaining, grading: Grading) -> list[Need]:
 
 def likely_needs(left: Remaining, forecast: Forecast) -> list[Need]:
     cuts = np.pad(forecast.cuts, ((0, 0), (0, 1)), constant_values=-np.inf)  # the last grade has none
-    enough = np.sort((cuts - float(left.earned)) / float(left.worth), axis=0)
+    enough = np.sort(left.scores_for(cuts), axis=0)
     needs = []
     for label, scores in zip(forecast.scale.labels, enough.T, strict=True):
         chances = np.searchsorted(scores, left.scores, side="right") / len(scores)
@@ -91,7 +108,7 @@ def likely_needs(left: Remaining, forecast: Forecast) -> list[Need]:
 
 def _score_for(chance: float, enough: Floats, out_of: float) -> float | None:
     """Rounded up to about a hundredth of the maximum. More digits would be noise."""
-    score = max(enough[ceil(chance * len(enough)) - 1], 0.0)
+    score = enough[ceil(chance * len(enough)) - 1]
     per_point = 1 if out_of >= 50 else 10 if out_of > 5 else 100
     return min(ceil(score * per_point) / per_point, out_of) if score <= out_of else None
 

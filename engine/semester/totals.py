@@ -25,6 +25,29 @@ def rounded_up(number: Fraction, unit: Fraction) -> Fraction:
 
 
 @dataclass(frozen=True)
+class Series:
+    """A part made of `count` equal pieces, of which the `best` few count. Marks are shares of full marks."""
+
+    best: int
+    count: int
+    marks: tuple[Fraction, ...] = ()
+
+    def share(self, rest: Fraction) -> Fraction:
+        """With this mark in each piece to come."""
+        marks = sorted([*self.marks, *[rest] * (self.count - len(self.marks))], reverse=True)
+        return sum(marks[: self.best], Fraction(0)) / self.best
+
+    @property
+    def bends(self) -> list[Fraction]:
+        """`share` is straight between these: at each, the pieces to come push one more mark out."""
+        return sorted({Fraction(0), Fraction(1), *(mark for mark in self.marks if mark < 1)})
+
+    @property
+    def is_settled(self) -> bool:
+        return self.share(Fraction(0)) == self.share(Fraction(1))
+
+
+@dataclass(frozen=True)
 class Grading:
     """A scale for totals out of 100."""
 

@@ -1,14 +1,15 @@
 """Are /need's grade probabilities right? Scored on real pairs of exams, and timed.
 
-    python -m tests.benchmarks.semester [--trials 1000] [--seed 200] [--scale 9-grade]
+    python -m tests.benchmarks.semester [--trials 1000] [--seed 200] [--scale 9-grade] [--coursework]
 
-The cohorts are real. Who submits a midterm score, and who jokes, is simulated.
+The cohorts are real. Who submits a midterm score, and who jokes, is simulated. So is all coursework.
 """
 
 import argparse
 import csv
 import time
 from collections import defaultdict
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -27,12 +28,12 @@ from bot.exams.submit import service as submitting
 from bot.semester.courses import service as courses
 from bot.semester.need import service as need
 from bot.semester.need import views
-from bot.semester.need.plan import PlanPart, likely_outcome, make_plan
+from bot.semester.need.plan import NeedOptions, PlanPart, likely_outcome, make_plan
 from engine.blur import BLUR, Noise, blur_score
 from engine.evidence import Evidence, Observation, Poll
 from engine.inference import infer
 from engine.results import Belief
-from engine.semester.classes import Part
+from engine.semester.classes import Part, PartKind
 from engine.semester.forecast import forecast
 from engine.semester.totals import exact, rounded
 from storage.store import Store
@@ -41,6 +42,8 @@ from tests.benchmarks.score import DATA
 
 SUBMISSIONS = (5, 10, 20, 40, 80)
 MIDTERM_WEIGHTS = (50, 40, 30)
+WEIGHTS_WITH_COURSEWORK = ((30, 30, 40), (40, 40, 20), (25, 25, 50))
+COURSEWORK_MAX = 40
 LARGEST_CLASS = 400
 JUDGED = 4  # honest submitters in each trial
 INDEPENDENT = Belief(0.0, 0.0)
@@ -64,27 +67,44 @@ def ranks_and_ties(scores):
     return 1 + (scores > scores[:, None]).sum(axis=1), (scores == scores[:, None]).sum(axis=1)
 
 
+def standing(scores):
+    ranks, ties = ranks_and_ties(scores)
+    return -ndtri((ranks - 1 + ties / 2) / len(scores))
+
+
+def simulated_coursework(scores, random):
+    """Whole marks that pile up at full marks, with a tail below: not the curve that the model assumes."""
+    ability = standing(standing(scores[:, 0]) + standing(scores[:, 1]))
+    correlation, lost = random.uniform(0.2, 0.8), random.uniform(0.03, 0.25)
+    form = correlation * ability + np.sqrt(1 - correlation**2) * random.normal(size=len(scores))
+    losses = np.maximum(random.uniform(0.3, 2.0) - form, 0) ** 1.3
+    return np.round(COURSEWORK_MAX * np.clip(1 - lost * losses / losses.mean(), 0, 1))
+
+
 def poll(midterm, max_score, random):
     """Who submits, what they say, and whether it is true. Better students are keener."""
     count = random.choice([count for count in SUBMISSIONS if count <= 0.7 * len(midterm)])
-    ranks, ties = ranks_and_ties(midterm)
-    standing = -ndtri((ranks - 1 + ties / 2) / len(midterm))
-    keenness = random.uniform(0, 1.4) * standing + random.logistic(size=len(midterm))
+    eagerness = min(2.0, 0.5 * np.exp(0.7 * random.normal()))  # as in score.py
+    keenness = eagerness * standing(midterm) + random.logistic(size=len(midterm))
     who = random.permutation(np.argsort(-keenness)[:count])
     honest, kind = random.random(count) >= random.uniform(0, 0.2), random.random(count)
     jokes = np.select([kind < 0.5, kind < 0.7], [max_score, 0], np.round(random.random(count) * max_score))
     return who, np.where(honest, midterm[who], jokes), honest
 
 
-def trial(sources, grading, scale, random):
+def trial(sources, grading, scale, random, with_coursework):
     """For a few students, the true semester grade, and each method's probabilities."""
     source = sources[random.integers(len(sources))]
     (max_1, max_2), scores = source[random.integers(len(source))]
     if len(scores) > LARGEST_CLASS:
         scores = random.permutation(scores)[: random.integers(120, LARGEST_CLASS + 1)]
     size, weight = len(scores), int(random.choice(MIDTERM_WEIGHTS))
-    worth = weight / exact(max_1), (100 - weight) / exact(max_2)
-    totals = np.array([float(rounded(exact(a) * worth[0] + exact(b) * worth[1])) for a, b in scores.tolist()])
+    weights = weight, 100 - weight
+    if with_coursework:
+        weights = random.choice(WEIGHTS_WITH_COURSEWORK).tolist()
+        scores = np.column_stack([scores, simulated_coursework(scores, random)])
+    worth = [one / exact(most) for one, most in zip(weights, (max_1, max_2, COURSEWORK_MAX), strict=False)]
+    totals = np.array([float(rounded(np.dot(list(map(exact, row)), worth))) for row in scores.tolist()])
     grades, midterm_grades = (
         grading.scale.grade_of_rank(*ranks_and_ties(values), size) for values in (totals, scores[:, 0])
     )
@@ -102,11 +122,16 @@ def trial(sources, grading, scale, random):
         student, own = who[index], readings[index]
         posterior = shared.including(own, instead_of=blurred[index])
         share = exact(own.score) / exact(max_1)
-        parts = [Part(weight, max_1, share, posterior=posterior), Part(100 - weight, max_2)]
+        parts = [Part(weights[0], max_1, share, posterior=posterior), Part(weights[1], max_2)]
+        if with_coursework:
+            mark = exact(scores[student, 2].item()) / COURSEWORK_MAX
+            parts.append(Part(weights[2], COURSEWORK_MAX, mark, kind=PartKind.COURSEWORK))
         pieces = [PlanPart("", part) for part in parts]
         independent = forecast(parts, grading, size, correlation=INDEPENDENT)
         methods = {
-            OURS: make_plan(pieces, grading, size, what_if=f"{scores[student, 1]:.4f}").outcome.grades,
+            OURS: make_plan(
+                pieces, grading, size, NeedOptions(what_if=f"{scores[student, 1]:.4f}")
+            ).outcome.grades,
             "parts independent": independent.chances(totals[student]),
             "same grade as the midterm, truly": dict(
                 enumerate(np.eye(len(spec.scale.labels))[midterm_grades[student]])
@@ -114,6 +139,11 @@ def trial(sources, grading, scale, random):
             "same grade as the midterm, as estimated": posterior.standing(own.score).grades,
             UNSEEN: likely_outcome(pieces, grading, size).grades,
         }
+        if with_coursework:
+            told = [*parts[:2], replace(parts[2], given_mean=scores[:, 2].mean())]
+            methods["/need, told the coursework's mean"] = forecast(told, grading, size).chances(
+                totals[student]
+            )
         yield grades[student], {name: list(chances.values()) for name, chances in methods.items()}
 
 
@@ -128,14 +158,16 @@ def print_calibration(title, stated, happened):
         )
 
 
-def score(folder, trials, seed, scale):
+def score(folder, trials, seed, scale, with_coursework=False):
     sources, grading, random = load(folder), grading_named(scale), np.random.default_rng(seed)
-    cases = [case for _ in range(trials) for case in trial(sources, grading, scale, random)]
+    cases = [case for _ in range(trials) for case in trial(sources, grading, scale, random, with_coursework)]
     truth = np.eye(len(grading.scale.labels))[[grade for grade, _ in cases]]
     stated = {name: np.array([methods[name] for _, methods in cases]) for name in cases[0][1]}
     print(f"{len(cases)} students in {trials} classes, {scale}, seed {seed}\n\nBrier score (lower is better)")
     for name, chances in stated.items():
         print(f"{name:42}{((chances - truth) ** 2).sum(axis=1).mean():.3f}")
+    error = stated[OURS].argmax(axis=1) - truth.argmax(axis=1)
+    print(f"\n/need's likeliest grade: too good {(error < 0).mean():.1%}, too bad {(error > 0).mean():.1%}")
     print_calibration("/need: each grade, given the final's score", stated[OURS], truth)
     or_better = (table.cumsum(axis=1)[:, :-1] for table in (stated[OURS], truth))
     print_calibration("/need: each grade or better, given the final's score", *or_better)
@@ -152,9 +184,9 @@ def time_replies(course_count=10, members=40):
             courses.create(visits[0], name, courses.CourseChanges("중간 30, 기말 30, 수행 40"))
             for context in visits:
                 submitting.submit(context, f"{1 + 99 * random.beta(5, 2.5):.0f}", exam.id)
-        question = need.NeedOptions("과목A", marks="수행 36/40")
+        question = NeedOptions("과목A", marks="수행 36/40")
         replies = {
-            "/need": lambda context: views.need(words, need.plan_for(context, question)),
+            "/need": lambda context: views.need(words, need.plan_for(context, question), question),
             f"/me, {course_count} courses": lambda context: card_report(words, card.card(context)),
         }
         print("\nWarm replies, ms of CPU")
@@ -172,6 +204,7 @@ if __name__ == "__main__":
     parser.add_argument("--trials", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=200)
     parser.add_argument("--scale", default="9-grade", help="Any curve.")
+    parser.add_argument("--coursework", action="store_true", help="Add simulated coursework to each course.")
     arguments = parser.parse_args()
-    score(DATA / "paired", arguments.trials, arguments.seed, arguments.scale)
+    score(DATA / "paired", arguments.trials, arguments.seed, arguments.scale, arguments.coursework)
     time_replies()

@@ -60,9 +60,9 @@ async def test_a_semester_in_korean(korean_room):
     assert (asked.title, list(asked.options)) == ("어느 과목인가요?", ["수학", "영어"])
     exact = await asked.pick("영어")
     assert "기말에서 필요한 점수 (100점 만점)\nA: 80.3점 이상\nB: 46.97점 이상" in exact
-    assert "지금까지 100점 중 65.41점" in exact and not exact.has_chart
+    assert "반영된 70점 중 65.41점" in exact and not exact.has_chart
     curve = await student.run("need", course="수학", grade="3등급")
-    assert re.search(r"3등급: \d+점이면 반반, \d+점이면 90%", curve.text) and curve.has_chart
+    assert re.search(r"3등급: \d+점이면 가능성 50%, \d+점이면 안정권", curve.text) and curve.has_chart
     assert "5등급제" in curve
     assert "학기 등급\n수학: " in await student.run("me")
     assert list(await student.suggestions("need", "course", "수하")) == ["수학"]
@@ -121,7 +121,7 @@ async def test_marks_are_listed_and_deleted(room):
     student = room.join()
     old = await student.run("need", marks="18")
     assert "Maths: Most likely" in await student.run("me")
-    assert "no score yet\nKnow a mark?" in await room.rep.run("need")
+    assert "Essay (30%): no score yet" in await room.rep.run("need")
     statement = await student.run("privacy")
     assert "Your own marks in: Maths" in statement
     assert (await statement.press("Delete everything of mine")).text == "Deleted\nYour own marks in: Maths"

@@ -16,7 +16,7 @@ from bot.score_lists.service import read_scores
 from bot.semester.courses import service as courses
 from bot.semester.courses.service import CourseChanges
 from bot.semester.need import service as need
-from bot.semester.need.service import NeedOptions
+from bot.semester.need.plan import NeedOptions
 from engine.errors import UserError
 
 NOW = datetime(2027, 4, 26, tzinfo=UTC)
@@ -85,7 +85,7 @@ def mark_rows(store):
 )
 def test_parts_find_their_exam_only_where_it_is_clear(context, course, part, names, linked):
     setup.create(context(), names, {})
-    understood = courses.create(context(), course, CourseChanges(f"{part} 50, Essay 50"))
+    (understood,) = courses.create(context(), course, CourseChanges(f"{part} 50, Essay 50"))
     assert links(context()) == [linked, None]
     assert bool(understood.unclear) == (linked is None)
 
@@ -274,7 +274,7 @@ def test_a_mark_puts_off_expiry(store, context):
     retention.clean_up(store, 1, NOW + timedelta(279), None)
     assert plan(context()).earned == 38
     retention.clean_up(store, 1, NOW + timedelta(280), None)
-    assert "There are no courses here" in cause(plan, context())
+    assert need.plan_for(context(), NeedOptions()) is None
 
 
 def test_the_average_is_weighted_by_credits_within_each_scale(context):

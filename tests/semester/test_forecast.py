@@ -14,7 +14,7 @@ from engine.census import Census
 from engine.evidence import Evidence, ExamSpec, Fact, FactKind, Rank
 from engine.results import Belief
 from engine.semester.average import average_grade
-from engine.semester.classes import Part
+from engine.semester.classes import Part, PartKind
 from engine.semester.forecast import forecast
 from engine.semester.needs import Remaining, Verdict, likely_needs
 from engine.textbook import Textbook
@@ -112,7 +112,7 @@ def test_a_given_mean_is_kept_and_narrows_the_doubt():
 def test_ninety_in_coursework_flatters_less_than_ninety_in_an_exam():
     part = Part(100, share=Fraction(9, 10))
     assert forecast([part], NINE, 227).chances(90)["1"] > 0.4
-    assert forecast([replace(part, is_exam=False)], NINE, 227).chances(90)["1"] < 0.2
+    assert forecast([replace(part, kind=PartKind.COURSEWORK)], NINE, 227).chances(90)["1"] < 0.2
 
 
 @settings(max_examples=30)

@@ -30,6 +30,12 @@ def need(capsys):
         ("--have 90/100:50 --left 100:50 --scale 성취도 --grade a", 89, "within_reach"),
         ("--have 70/100:50 --left 80:30 --left 20:20 --total 80", 90, "within_reach"),
         ("--have 70/100:100 --total 80", None, None),
+        (
+            "--parts 'Midterm 30%: 94.7, Essay 10%, Final 60%' --marks 'essay 40/50' --total 90",
+            89.32,
+            "within_reach",
+        ),
+        ("--parts 'Midterm 120/150, Final 250 points, Bonus +5' --total 90", 235, "within_reach"),
     ],
 )
 def test_known_answers(need, arguments, needed, verdict):
@@ -88,6 +94,17 @@ def test_a_rank_or_the_classes_scores_inform_a_curve(need):
         ("--have 90:30 --left 100:60 --grade Z", "isn't a grade"),
         ("--have 90:30 --left 100:60 --grade 1 --size 0", "class size"),
         ("--total 90", "parts"),
+        ("--have 112:30 --left 100:60 --total 90", "--have: 112 is more than"),
+        ("--have 90:30 --left 100:0 --total 90", "--left: A weight"),
+        ("--have 90:30 --left 50:60 --total 90 --score 70", "--score: 70 is more"),
+        ("--have 90:30 --left 100:60 --grade A", "--grade: "),
+        ("--have 90:30 --left 100:60 --scale nine", "--scale: "),
+        ("--have 90:30 --left 100:60 --grade 1 --size 0", "--size: "),
+        ("--have 90:30 --left 100:60 --total x", "--total: "),
+        ("--parts Final90% --total 90", "--parts: The weights"),
+        ("--parts Final100% --marks Essay90 --total 90", "--marks: I can't tell"),
+        ("--parts Final100% --means Final120 --grade 1", "--means: 120 is more"),
+        ("--parts Final100% --left 100:60 --total 90", "either --have"),
     ],
 )
 def test_bad_input_is_one_line_that_names_the_cause(capsys, arguments, cause):

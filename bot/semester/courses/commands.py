@@ -14,11 +14,15 @@ from bot.semester.courses.service import CourseChanges
 
 async def courses_so_far(request: Request) -> list[LinkedCourse]:
     """Those that the `course` option may mean, while another option is being filled in."""
-    return await request.use(service.suggestions, request.interaction.namespace.course or "")
+    return await _courses_like(request, request.interaction.namespace.course or "")
+
+
+async def _courses_like(request: Request, typed: str) -> list[LinkedCourse]:
+    return await request.use(service.suggestions, typed) if request.server_id else []
 
 
 async def _suggest_courses(request: Request, typed: str) -> dict[str, str]:
-    return {one.course.id: one.course.name for one in await request.use(service.suggestions, typed)}
+    return {one.course.id: one.course.name for one in await _courses_like(request, typed)}
 
 
 async def _suggest_parts(request: Request, typed: str) -> dict[str, str]:
@@ -43,7 +47,7 @@ _SETTINGS = {
 @slash(
     "create",
     N_("Add a course with its parts and weights"),
-    {"name": N_("The course's name"), **_SETTINGS},
+    {"name": N_("The course's name, or several with the same parts: Maths, English"), **_SETTINGS},
     key="create_course",
     parent=COURSE,
 )

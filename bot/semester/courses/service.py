@@ -1,5 +1,6 @@
 """Making, changing and deleting courses."""
 
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,7 +12,7 @@ from bot.core.expiry import expiring_soon
 from bot.core.grading import checked_size, scale_name
 from bot.core.linking import LinkedCourse, LinkedPart, grading_named, link_all, name_key
 from bot.core.report import Choice, Menu, Page, Question, Report, again, confirm_deletion, page_of
-from bot.core.typed import free_name, parse_number, search_form
+from bot.core.typed import free_name, parse_number, search_form, visible
 from bot.core.words import N_, Words
 from bot.exams import choosing
 from bot.semester.parts import named_part, parse_parts
@@ -42,15 +43,24 @@ class SavedCourse:
     unclear: list[tuple[CoursePart, Exam]]
 
 
-def create(context: Context, name: str, changes: CourseChanges) -> SavedCourse:
-    server, others = context.server, Courses(context.server).all
-    if len(others) >= MOST_COURSES:
+def create(context: Context, names: str, changes: CourseChanges) -> list[SavedCourse]:
+    """One course, or several with the same settings from a list of names. All of them or none."""
+    server, stored = context.server, Courses(context.server)
+    listed = [name for name in re.split(r"[,;\n、，]", names) if visible(name)] or [""]
+    if len(stored.all) + len(listed) > MOST_COURSES:
         raise UserError(
             "A server holds at most {most} courses. Make room with `/course delete`.", most=MOST_COURSES
         )
-    name = free_name(name, [other.name for other in others])
-    course_id = server.vault.digest("course", server.id, name, context.now, *(c.id for c in others))[:5].hex()
-    return _save(context, _changed(Course(course_id, name, context.now.date(), ()), changes))
+    courses = list(stored.all)
+    for typed in listed:
+        name = free_name(typed, [other.name for other in courses])
+        digest = server.vault.digest("course", server.id, name, context.now, *(c.id for c in courses))
+        courses.append(_changed(Course(digest[:5].hex(), name, context.now.date(), ()), changes))
+    # Linked together, so that the first doesn't take an exam that any of them might mean.
+    made = list(link_all(courses, server.exams).values())[-len(listed) :]
+    stored.add([linked.pinned() for linked in made])
+    context.share_dates()
+    return [SavedCourse(linked, near_misses(linked, server.exams.values())) for linked in made]
 
 
 def edit(
@@ -121,10 +131,7 @@ def choose(context: Context, text: str) -> LinkedCourse:
     """The one course meant, or else a question. It counts as a use."""
     found = suggestions(context, text)
     if not found and not Courses(context.server).all:
-        raise UserError(
-            "There are no courses here yet. An organiser can add one, with its weights, using `/course "
-            "create`."
-        )
+        raise UserError("There are no courses yet. `/course create` adds one.")
     if not found:
         raise UserError("This server has no course like {text}. It may have been deleted.", text=text)
     if len(found) > 1 and search_form(found[0].course.name) != search_form(text[:100]):

@@ -1,5 +1,6 @@
 """Replies to the organisers' /course commands."""
 
+from collections.abc import Sequence
 from datetime import date
 
 from bot.core.grading import scale_label
@@ -18,14 +19,41 @@ from bot.core.report import (
 )
 from bot.core.words import Words, bold, bulleted, dotted, number, shortened
 from bot.semester.courses.service import SavedCourse
+from engine.scales import FIVE_GRADE, NINE_GRADE, Scale
 from storage.records import NO_EXAM, Course
 
 LONGEST_SCALE = 100
+MOST_WITHOUT_RANK_GRADES = {FIVE_GRADE: 5, NINE_GRADE: 13}
 
 
-def created(_: Words, saved: SavedCourse) -> Report:
-    title = _("{course} is set up", course=saved.linked.course.name)
-    return _course_report(_, title, saved, _("Classmates can now ask `/need`. `/course edit` changes this."))
+def created(_: Words, made: list[SavedCourse]) -> Report:
+    next_step = _("Classmates can now ask `/need`. `/course edit` changes this.")
+    courses = [saved.linked for saved in made]
+    if len(made) == 1:
+        return _course_report(_, _("{course} is set up", course=courses[0].course.name), made[0], next_step)
+
+    def links(saved: SavedCourse) -> str:
+        count = len(saved.linked.exams)
+        linked = _.plural("{count} exam linked", "{count} exams linked", count) if count else ""
+        return dotted([saved.linked.course.name, linked, _("pick its exam below") if saved.unclear else ""])
+
+    parts = ", ".join(f"{part.name} {number(part.weight)}%" for part in courses[0].course.parts)
+    settings = {_settings(_, linked) for linked in courses}
+    return Report(
+        _("{count} courses are set up", count=len(made)),
+        (parts, settings.pop() if len(settings) == 1 else "", next_step),
+        sections=(Section(_("Courses"), bulleted(map(links, made))),),
+        menu=_details(_, courses),
+    )
+
+
+def small_class_note(_: Words, scale: Scale, size: int | None) -> str:
+    if not size or size > MOST_WITHOUT_RANK_GRADES.get(scale, 0):
+        return ""
+    return _(
+        "With {most} students or fewer, the school may give no rank grade, only the achievement level.",
+        most=MOST_WITHOUT_RANK_GRADES[scale],
+    )
 
 
 def edited(_: Words, saved: SavedCourse) -> Report:
@@ -45,20 +73,22 @@ def overview(_: Words, page: Page[LinkedCourse], expiring: dict[str, date]) -> R
         Section(one.course.name, (parts(one), _settings(_, one), expiry_note(_, expiring.get(one.course.id))))
         for one in page.items
     )
-    details = tuple(
-        Choice(one.course.name, instead("edit_course", course=one.course.id)) for one in page.items
-    )
     return Report(
         _("Courses"),
         sections=sections,
         footer=dotted([page_footer(_, page), _("✓ has an exam in the bot")]),
-        menus=(Menu(_("See a course's parts"), details),),
+        menu=_details(_, page.items),
         buttons=page_buttons(_, page),
     )
 
 
 def deleted(_: Words, course: Course) -> Report:
     return Report(_("{course} and its marks are deleted", course=course.name))
+
+
+def _details(_: Words, courses: Sequence[LinkedCourse]) -> Menu:
+    choices = (Choice(one.course.name, instead("edit_course", course=one.course.id)) for one in courses)
+    return Menu(_("See a course's parts"), tuple(choices))
 
 
 def _course_report(_: Words, title: str, saved: SavedCourse, next_step: str = "") -> Report:
@@ -84,11 +114,12 @@ def _course_report(_: Words, title: str, saved: SavedCourse, next_step: str = ""
     lines = (
         *bulleted(_part_line(_, link) for link in linked.links),
         _settings(_, linked),
+        small_class_note(_, linked.grading.scale, linked.size),
         _("Its exams have different scales. Give the course's own with `/course edit`.") if differ else "",
         hint,
         next_step,
     )
-    return Report(title, lines, menus=(Menu(_("Link an exam"), choices),))
+    return Report(title, lines, menu=Menu(_("Link an exam"), choices))
 
 
 def _part_line(_: Words, link: LinkedPart) -> str:

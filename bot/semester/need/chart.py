@@ -7,15 +7,14 @@ from PIL import Image, ImageDraw
 from bot.core.canvas import FULL, GAP, GREY, INK, WIDTH, Canvas, Strengths, grade_colours, lettering, pill
 from bot.core.names import capital_grade_name
 from bot.core.report import Chart
-from bot.core.words import Words, number
+from bot.core.words import Words, number, shortened, unstyled
+from bot.semester.need.answer import score_line
 from bot.semester.need.plan import Plan
 from engine.results import Floats
 from engine.semester.needs import EVEN, SURE, Need, Verdict
 
-# Curves are told apart by hue, so they take the whole range of colours, whichever grades they are.
 MOST_CURVES = 4
-INKS = (*grade_colours(MOST_CURVES), INK, GREY)
-DARK, PALE = MOST_CURVES, MOST_CURVES + 1
+LONGEST_DESCRIPTION = 1000
 LEFT, RIGHT, TOP, BOTTOM, LEGEND_TOP, CAPTION_TOP = 110, WIDTH - 50, 84, 394, 8, 454
 RIM = 12  # around the plot, for the width of a line or a dot
 
@@ -25,7 +24,9 @@ def chance_chart(_: Words, plan: Plan) -> Chart | None:
     left, shown = plan.left, _shown(_, plan)
     if plan.grading.scale.is_absolute or not left or not shown:
         return None
-    canvas, caption = Canvas(INKS), _("Your score → chance of that grade or better")
+    labels, caption = plan.grading.scale.labels, _("Your score → chance of that grade or better")
+    colours = [grade_colours(len(labels))[labels.index(need.grade)] for need in shown]
+    canvas, dark, pale = Canvas((*colours, INK, GREY)), len(shown), len(shown) + 1
     marked = [(shown[0].even, EVEN), (shown[0].sure, SURE)] if len(shown) == 1 else []
     dots = {score: (_x(score / left.out_of), _y(chance)) for score, chance in marked if score}
 
@@ -33,15 +34,18 @@ def chance_chart(_: Words, plan: Plan) -> Chart | None:
         *(_curve(need.chances, list(dots.values())) for need in shown if need.chances is not None),
         _grid(),
     ])  # fmt: skip
-    inks = np.array([*range(len(shown)), PALE], np.uint8)[layers.argmax(axis=0)]
+    inks = np.array([*range(len(shown)), pale], np.uint8)[layers.argmax(axis=0)]
     canvas.paint(LEFT - RIM, TOP - RIM, layers.max(axis=0), inks)
 
     for chance in (0, EVEN, SURE):
-        canvas.paint_centred(LEFT - 55, round(_y(chance)) - 20, lettering(f"{chance:.0%}", 28), DARK)
-    _axis(canvas, left.out_of, list(dots))
+        canvas.paint_centred(LEFT - 55, round(_y(chance)) - 20, lettering(f"{chance:.0%}", 28), dark)
+    _axis(canvas, left.out_of, list(dots), dark)
     _legend(canvas, [_label(_, need) for need in shown])
-    canvas.paint_centred(WIDTH / 2, CAPTION_TOP, lettering(caption, 26), PALE)
-    return Chart(canvas.png(), caption)
+    canvas.paint_centred(WIDTH / 2, CAPTION_TOP, lettering(caption, 26), pale)
+    if len(shown) > 1:
+        _name_curves(canvas, shown)
+    description = ". ".join([caption, *(unstyled(score_line(_, need)) for need in shown)])
+    return Chart(canvas.png(), shortened(description, LONGEST_DESCRIPTION))
 
 
 def _shown(_: Words, plan: Plan) -> list[Need]:
@@ -91,7 +95,7 @@ def _curve(chances: Floats, dots: list[tuple[float, float]]) -> Strengths:
     return np.asarray(np.asarray(image.reduce(2)) >> 4)
 
 
-def _axis(canvas: Canvas, out_of: float, needed: list[float]) -> None:
+def _axis(canvas: Canvas, out_of: float, needed: list[float], ink: int) -> None:
     """The needed scores come first, and round figures fill in where there is room."""
     scores = [(score, 32, True) for score in needed] + [
         (out_of * quarter / 4, 28, False) for quarter in range(5)
@@ -101,7 +105,7 @@ def _axis(canvas: Canvas, out_of: float, needed: list[float]) -> None:
             _x(score / out_of),
             BOTTOM + RIM + 3 * (not heavy),
             lettering(number(score, 2), size, heavy=heavy),
-            0 if heavy else DARK,
+            0 if heavy else ink,
         )
         for score, size, heavy in scores
     )
@@ -109,6 +113,16 @@ def _axis(canvas: Canvas, out_of: float, needed: list[float]) -> None:
 
 def _label(_: Words, need: Need) -> Strengths:
     return pill(capital_grade_name(_, need.grade), 28)
+
+
+def _name_curves(canvas: Canvas, shown: list[Need]) -> None:
+    """Neighbouring grades have similar colours, so each curve carries its name, high and low in turn."""
+    for ink, need in enumerate(shown):
+        assert need.chances is not None
+        level = np.interp((0.3, 0.7)[ink % 2], (0, 1), need.chances[[0, -1]])
+        at, label = int(np.abs(need.chances - level).argmin()), pill(need.grade, 24)
+        top = round(_y(need.chances[at])) - label.shape[0] // 2
+        canvas.paint_centred(_x(at / (len(need.chances) - 1)), top, label, ink)
 
 
 def _legend(canvas: Canvas, labels: list[Strengths]) -> None:

@@ -6,18 +6,30 @@ from typing import Any
 
 import click
 
+from bot.core.errors import error_line
 from bot.core.report import Report
 from bot.core.terminal import chart_option, json_option, print_json, print_report, save_chart, worded
-from bot.core.words import Words
+from bot.core.words import Words, unstyled
 from bot.semester.need import own_numbers
+from bot.semester.need.answer import remaining_line
 from bot.semester.need.chart import chance_chart
+from bot.semester.need.grounds import parts_section
 from bot.semester.need.own_numbers import OwnPlan
-from bot.semester.need.plan import Plan
-from bot.semester.need.views import parts_section, plan_report, remaining_line
+from bot.semester.need.plan import NeedOptions, Plan
+from bot.semester.need.views import own_report
+from engine.errors import UserError
 from engine.semester.needs import Verdict
 
 
 @click.command()
+@click.option(
+    "--parts",
+    default="",
+    help="Every part, with its weight or points and any mark: 'Midterm 30%: 82, Quizzes 20% best 8 of 10: "
+    "9/10 7/10, Final 50%, Extra credit +2'. In place of --have and --left.",
+)
+@click.option("--marks", default="", help="Your marks, if they aren't in --parts: 'Midterm 82/100'.")
+@click.option("--means", default="", help="Class means for --parts, on a curve: 'Midterm 62'.")
 @click.option(
     "--have",
     multiple=True,
@@ -32,10 +44,12 @@ from engine.semester.needs import Verdict
     help="A part still to come: 100:60. Repeatable. It takes :mean=55, :coursework and :name=Final.",
 )
 @click.option("--total", help="The total that you are after, out of 100.")
-@click.option("--grade", help="The grade that you are after. Without it, every grade within reach.")
-@click.option("--scale", help="As for estimate. [default: 9-grade, with --grade]")
+@click.option(
+    "--grade", default="", help="The grade that you are after. Without it, every grade within reach."
+)
+@click.option("--scale", default="", help="As for estimate. [default: 9-grade, with --grade]")
 @click.option("--size", type=int, help="The size of the whole class.")
-@click.option("--score", help="A what-if score for what remains.")
+@click.option("--score", "what_if", default="", help="A what-if score for what remains.")
 @click.option(
     "--difficulty",
     type=click.Choice(["harder", "similar", "easier"]),
@@ -46,9 +60,15 @@ from engine.semester.needs import Verdict
 @chart_option()
 @json_option
 @worded
-def need(_: Words, chart: Path | None, as_json: bool, **options: Any) -> None:
-
-    result = own_numbers.need(own_numbers.TerminalOptions(**options), lambda n: _("Part {number}", number=n))
+def need(_: Words, chart: Path | None, as_json: bool, total: str | None, **options: Any) -> None:
+    typed = [(kind, text) for kind in ("have", "left") for text in options.pop(kind)]
+    try:
+        result = own_numbers.in_terminal(
+            NeedOptions(**options), typed, total, lambda n: _("Part {number}", number=n)
+        )
+    except UserError as error:
+        named = "".join(f"--{name}: " for name in getattr(error, "__notes__", ()))
+        raise click.UsageError(named + unstyled(error_line(_, error))) from error
     if chart:
         if (drawn := chance_chart(_, result.plan)) is None:
             click.echo(_("There is no chart, since no grade is left to chance."), err=True)
@@ -82,14 +102,12 @@ def _as_json(plan: Plan, *, with_grades: bool) -> dict[str, object]:
 def _report(_: Words, result: OwnPlan) -> Report:
     plan = result.plan
     if result.scale:
-        return plan_report(
-            _, _("What you need") if plan.left else _("Semester grade"), plan, result.scale, None
-        )
+        return own_report(_, result, None)
     title = _("For a total of {total}", total=plan.grading.scale.bounds[0])
     lines = _total_lines(_, plan)
     if plan.left and plan.outcome:
         lines += (_("With {score} it would be {total}.", score=plan.what_if, total=plan.outcome.total),)
-    return Report(title, lines, sections=(parts_section(_, plan),))
+    return Report(title, lines, sections=(parts_section(_, plan, result.course),))
 
 
 def _total_lines(_: Words, plan: Plan) -> tuple[str, ...]:

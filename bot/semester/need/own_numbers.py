@@ -1,9 +1,19 @@
-"""What the rest of a course takes, from the numbers given in the terminal."""
+"""What the rest of a course takes, from one student's own numbers. Nothing is stored."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from bot.core.grading import checked_maximum, make_spec, scale_name
+from bot.core.grading import (
+    SCALES,
+    check_units,
+    checked_maximum,
+    checked_size,
+    make_spec,
+    parse_grade,
+    parse_scale,
+    scale_name,
+)
 from bot.core.linking import grading_named
 from bot.core.typed import (
     TypedScore,
@@ -15,17 +25,20 @@ from bot.core.typed import (
     score_within,
     tidy,
 )
-from bot.semester.need.plan import Plan, PlanPart, make_plan
-from bot.semester.parts import LONGEST_PART_NAME, MOST_PARTS, checked_weight
+from bot.semester.need.own_parts import OwnCourse, own_course
+from bot.semester.need.plan import NeedOptions, Plan, PlanPart, make_plan, option
+from bot.semester.parts import LONGEST_PART_NAME, MOST_PARTS, checked_weight, part_kind
 from engine.errors import UserError
 from engine.evidence import Evidence, ExamSpec, Fact, FactKind, Poll
 from engine.facts import check_facts
 from engine.inference import infer
 from engine.scales import Rule, Scale
-from engine.semester.classes import Part
+from engine.semester.classes import Part, PartKind
 from engine.semester.totals import Grading, exact
 
-USUAL_SCALE = "9-grade"
+TERMINAL_SCALE = "9-grade"
+LETTERS = "A>=90%,B>=80%,C>=70%,D>=60%,F"
+SIGNED_LETTERS = "A>=93%,A->=90%,B+>=87%,B>=83%,B->=80%,C+>=77%,C>=73%,C->=70%,D>=60%,F"
 TOTAL = "total"  # the label of the one grade that a wanted total stands for
 DETAILS = {
     "have": ("name", "coursework", "mean", "sd", "rank", "scores"),
@@ -34,50 +47,89 @@ DETAILS = {
 
 
 @dataclass(frozen=True)
-class TerminalOptions:
-    """All as typed."""
-
-    have: tuple[str, ...]
-    left: tuple[str, ...]
-    total: str | None
-    scale: str | None
-    grade: str | None
-    size: int | None
-    score: str | None
-    difficulty: str
-
-
-@dataclass(frozen=True)
 class OwnPlan:
+    course: OwnCourse
     plan: Plan
     scale: str | None  # None where a total is wanted, and no grade
 
 
-def need(options: TerminalOptions, unnamed: Callable[[int], str]) -> OwnPlan:
-    """`unnamed` names a part by its number."""
-    if (options.total is None) == (options.scale is None and options.grade is None):
-        raise UserError("Give either a `--total`, or else a `--scale` or `--grade`.")
-    typed = [*(("have", text) for text in options.have), *(("left", text) for text in options.left)]
-    if not 1 <= len(typed) <= MOST_PARTS:
-        raise UserError("Give 1 to {most} parts, like `--have 94.7/100:30 --left 100:70`.", most=MOST_PARTS)
-    read = [_piece(kind, text, unnamed(n), options.size) for n, (kind, text) in enumerate(typed, start=1)]
-    pieces, sizes = zip(*read, strict=True)
-    if (weight := sum(exact(piece.part.weight) for piece in pieces)) > 100:
-        raise UserError("The weights total {total}, which is more than 100.", total=float(weight))
+def usual_scales(language: str) -> tuple[str, ...]:
+    """The likeliest first."""
+    return ("5-grade", "9-grade", "achievement", LETTERS) if language == "ko" else (LETTERS, SIGNED_LETTERS)
 
-    if options.total is None:
-        scale = scale_name(options.scale or USUAL_SCALE)
-        grading, grade = grading_named(scale), options.grade or ""
-    else:
-        scale, grading, grade = None, _reaching(parse_number(options.total.removesuffix("%"))), TOTAL
-    size = next(filter(None, sizes), None)
-    return OwnPlan(make_plan(pieces, grading, size, grade, options.score or "", options.difficulty), scale)
+
+def in_chat(options: NeedOptions, language: str) -> OwnPlan:
+    """With no scale given, it is the likeliest that has the grade asked for."""
+    scale = options.scale.strip() or _scale_with(options.grade, usual_scales(language))
+    return _for_grades(own_course(options), scale, options)
+
+
+def in_terminal(
+    options: NeedOptions, typed: Sequence[tuple[str, str]], total: str | None, unnamed: Callable[[int], str]
+) -> OwnPlan:
+    """`typed` holds each `have` or `left` with its text, and `unnamed` names a part by its number."""
+    if (total is None) != bool(options.scale or options.grade):
+        raise UserError("Give either a `--total`, or else a `--scale` or `--grade`.")
+    if (options.parts and typed) or (not options.parts and (options.marks or options.means)):
+        raise UserError(
+            "Give either `--have` and `--left`, or else `--parts` with any `--marks` and `--means`."
+        )
+    course, size = (own_course(options), options.size) if options.parts else _listed(typed, unnamed, options)
+    options = replace(options, size=size)
+    if total is None:
+        return _for_grades(course, options.scale or TERMINAL_SCALE, options)
+    with option("total"):
+        grading = _reaching(parse_number(total.removesuffix("%")))
+    return OwnPlan(course, make_plan(course.pieces, grading, size, replace(options, grade=TOTAL)), None)
+
+
+def _scale_with(grade: str, scales: Sequence[str]) -> str:
+    for scale in scales:
+        with suppress(UserError):
+            parse_grade(grade, grading_named(scale).scale)
+            return scale
+    return scales[0]
+
+
+def _for_grades(course: OwnCourse, typed_scale: str, options: NeedOptions) -> OwnPlan:
+    with option("scale"):
+        scale = scale_name(typed_scale)
+        if course.points and scale not in SCALES:  # its thresholds may be in the course's points
+            check_units(scale, course.points)
+            grading = Grading.of(parse_scale(scale, course.points), course.points)
+        else:
+            grading = grading_named(scale)
+    return OwnPlan(course, make_plan(course.pieces, grading, _size(options), options), scale)
+
+
+def _size(options: NeedOptions) -> int | None:
+    with option("size"):
+        return None if options.size is None else checked_size(options.size)
 
 
 def _reaching(total: float) -> Grading:
     if total > 100:
         raise UserError("A total is out of 100, so it can't be more than that.")
     return Grading(Scale(Rule.ABSOLUTE, (TOTAL, "less"), (total,)))
+
+
+def _listed(
+    typed: Sequence[tuple[str, str]], unnamed: Callable[[int], str], options: NeedOptions
+) -> tuple[OwnCourse, int | None]:
+    if not 1 <= len(typed) <= MOST_PARTS:
+        raise UserError("Give 1 to {most} parts, like `--have 94.7/100:30 --left 100:70`.", most=MOST_PARTS)
+    read, size = [], _size(options)
+    for count, (kind, text) in enumerate(typed, start=1):
+        with option(kind):
+            read.append(_piece(kind, text, unnamed(count), size))
+    pieces, sizes = zip(*read, strict=True)
+    if (weight := sum(exact(piece.part.weight) for piece in pieces)) > 100:
+        raise UserError(
+            "The weights in `--have` and `--left` total {total}, which is more than 100. "
+            "`--parts` takes points and extra credit.",
+            total=float(weight),
+        )
+    return OwnCourse(pieces), next(filter(None, sizes), None)
 
 
 def _piece(kind: str, text: str, unnamed: str, size: int | None) -> tuple[PlanPart, int | None]:
@@ -94,10 +146,16 @@ def _piece(kind: str, text: str, unnamed: str, size: int | None) -> tuple[PlanPa
         )
 
     typed = parse_one_score(fields[0]) if kind == "have" else TypedScore(0, parse_number(fields[0]))
-    spec = make_spec(USUAL_SCALE, checked_maximum(100.0 if typed.out_of is None else typed.out_of), size)
+    spec = make_spec(TERMINAL_SCALE, checked_maximum(100.0 if typed.out_of is None else typed.out_of), size)
     part = Part(checked_weight(parse_number(fields[1].removesuffix("%"))), spec.max_score)
-    part = replace(part, is_exam="coursework" not in details)
-    piece = PlanPart(details.get("name", "").strip()[:LONGEST_PART_NAME] or unnamed, part)
+    name = details.get("name", "").strip()[:LONGEST_PART_NAME] or unnamed
+    if "coursework" in details:
+        part = replace(part, kind=PartKind.COURSEWORK)
+    elif part_kind(name) is PartKind.QUIZ:
+        part = replace(part, kind=PartKind.QUIZ)
+    piece = PlanPart(name, part)
+    if typed.is_fraction and not typed.doubtful and typed.points > spec.max_score:
+        raise UserError("{text} is more than the maximum. `--parts` takes extra credit.", text=fields[0])
     if kind == "have":
         return _sat(piece, score_within(typed, spec.max_score), spec, details)
     mean = score_within(parse_typed(details["mean"]), spec.max_score) if "mean" in details else None

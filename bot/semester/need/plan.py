@@ -1,21 +1,55 @@
 """Everything that a reply says about one course, whether it came from Discord or the terminal."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import NamedTuple
 
 from bot.core.grading import parse_grade
+from bot.core.linking import grading_named
 from bot.core.typed import TypedScore, parse_score
 from bot.exams.cuts.summary import FEW_SCORES
 from engine.errors import UserError
-from engine.results import Range, certain_grade
+from engine.results import Floats, Range, certain_grade
+from engine.scales import Rule
 from engine.semester.classes import Part, model_exam
+from engine.semester.draws import summary
 from engine.semester.forecast import Forecast, earned, forecast
 from engine.semester.needs import Need, Remaining, Verdict, exact_needs, likely_needs
-from engine.semester.totals import Grading, rounded
+from engine.semester.totals import Grading, exact, rounded
 
 # What each difficulty adds to the class mean of the exams to come, as a share of full marks.
 DIFFICULTIES = {"harder": -0.1, "similar": 0.0, "easier": 0.1}
+ZERO = Fraction(0)
+ACHIEVEMENT = grading_named("achievement")
+
+
+@dataclass(frozen=True)
+class NeedOptions:
+    """All as typed."""
+
+    course: str = ""
+    grade: str = ""
+    marks: str = ""
+    what_if: str = ""
+    difficulty: str = "similar"
+    means: str = ""
+    parts: str = ""  # the student's own, in place of a course
+    scale: str = ""
+    size: int | None = None
+    mean_of: str = ""  # the part whose mean was asked for, which a bare number answers
+    earlier: tuple[tuple[str, str], ...] = ()  # marks and means from before a form, which it adds to
+
+
+@contextmanager
+def option(name: str) -> Iterator[None]:
+    """Notes on an error which option mends it, for the terminal to name."""
+    try:
+        yield
+    except UserError as error:
+        error.add_note(name)
+        raise
 
 
 @dataclass(frozen=True)
@@ -28,6 +62,7 @@ class PlanPart:
     mark: TypedScore | None = None  # as the student gave it, where it stands in for a submission
     unreadable: bool = False  # its exam's file
     outdated: bool = False  # the student's score is left out, since the maximum was lowered after it
+    is_extra: bool = False  # extra credit, on top of the 100
 
     @property
     def score(self) -> TypedScore | None:
@@ -38,8 +73,26 @@ class PlanPart:
         return None if share is None else TypedScore(float(share) * max_score, max_score)
 
     @property
+    def out_of(self) -> float:
+        """What the class's mean is given out of: the same as the student's own mark."""
+        return (self.score and self.score.out_of) or self.part.max_score
+
+    def shown_mean(self, mean: Range) -> Range:
+        """A guess is in whole points, unless that would be too coarse."""
+        digits = 0 if self.part.is_guessed and self.out_of >= 20 else 4
+        ends = (mean.estimate, mean.low, mean.high)
+        return Range(*(round(end * self.out_of / self.part.max_score, digits) for end in ends))
+
+    @property
     def earned(self) -> float:
         return float(rounded(earned([self.part])))
+
+    @property
+    def marked_weight(self) -> Fraction:
+        part, series = self.part, self.part.series
+        if part.share is None:
+            return exact(part.weight) * min(len(series.marks), series.best) / series.best if series else ZERO
+        return ZERO if self.is_extra else exact(part.weight)
 
 
 @dataclass(frozen=True)
@@ -52,6 +105,15 @@ class Outcome:
     @property
     def likeliest(self) -> str:
         return max(self.grades, key=self.grades.__getitem__)
+
+
+class DecidingMean(NamedTuple):
+    """A class mean that was guessed, and the likeliest grade at each end of its range."""
+
+    piece: PlanPart
+    mean: Range
+    if_low: str
+    if_high: str
 
 
 @dataclass(frozen=True)
@@ -68,6 +130,9 @@ class Plan:
     what_if: float | None
     difficulty: str
     means: tuple[Range, ...]  # the class's in each part, on a curve
+    top: Range | None = None  # in the parts so far, on a curve
+    pace: Range | None = None  # the likely score in what remains, where the outcome rests on it
+    deciding: DecidingMean | None = None
 
     @property
     def earned(self) -> float:
@@ -76,11 +141,20 @@ class Plan:
     @property
     def best_total(self) -> float:
         """With full marks in all that remains."""
-        return float(rounded(self.left.earned + self.left.weight)) if self.left else self.earned
+        return float(rounded(self.left.total(self.left.out_of))) if self.left else self.earned
 
     @property
     def weight(self) -> float:
-        return round(sum(piece.part.weight for piece in self.pieces), 6)
+        return round(sum(piece.part.weight for piece in self.pieces if not piece.is_extra), 6)
+
+    @property
+    def marked_weight(self) -> float:
+        return float(rounded(sum((piece.marked_weight for piece in self.pieces), ZERO)))
+
+    @property
+    def has_achievement(self) -> bool:
+        """A Korean report card gives 성취도 beside the rank grade."""
+        return self.grading.scale.rule is Rule.SCHOOL
 
     @property
     def remaining(self) -> list[PlanPart]:
@@ -103,8 +177,7 @@ class Plan:
 
     @property
     def difficulty_matters(self) -> bool:
-        parts = [piece.part for piece in self.remaining if piece.part.is_exam]
-        return bool(self.means) and any(not part.posterior and part.given_mean is None for part in parts)
+        return bool(self.means) and any(one.part.is_exam and one.part.is_guessed for one in self.remaining)
 
     @property
     def rests_on_little(self) -> bool:
@@ -118,34 +191,43 @@ class Plan:
         return [need for need in self.needs if need.verdict is verdict]
 
 
-def make_plan(
-    pieces: Sequence[PlanPart],
-    grading: Grading,
-    size: int | None,
-    grade: str = "",
-    what_if: str = "",
-    difficulty: str = "similar",
-) -> Plan:
-    """`grade` and `what_if` are as typed."""
-    parts, target = (
-        [piece.part for piece in pieces],
-        parse_grade(grade, grading.scale) if grade.strip() else None,
-    )
+def make_plan(pieces: Sequence[PlanPart], grading: Grading, size: int | None, options: NeedOptions) -> Plan:
+    parts, difficulty = [piece.part for piece in pieces], options.difficulty
     left = Remaining.of(parts)
-    if what_if and not left:
-        raise UserError("Every part has a score already, so there is nothing left to try a score on.")
-    score = parse_score(what_if, left.out_of) if left and what_if else None
+    with option("grade"):
+        target = parse_grade(options.grade, grading.scale) if options.grade.strip() else None
+    with option("score"):
+        if options.what_if and not left:
+            raise UserError("Every part has a score already, so there is nothing left to try a score on.")
+        score = parse_score(options.what_if, left.out_of) if left and options.what_if else None
     curve = None if grading.scale.is_absolute else forecast(parts, grading, size, DIFFICULTIES[difficulty])
-
-    if left is None or score is not None:
-        outcome = _outcome(left.total(score or 0) if left else earned(parts), grading, curve)
-    elif curve and any(part.share is not None for part in parts):
-        outcome = Outcome(None, curve.chances(curve.totals))
-    else:
-        outcome = None
     needs = [] if left is None else likely_needs(left, curve) if curve else exact_needs(left, grading)
+
+    is_known = left is None or score is not None
+    total = left.total(score or 0) if left else earned(parts)
+    outcome = _outcome(total, grading, curve) if is_known else None
     means = curve.means if curve else ()
-    return Plan(tuple(pieces), grading, size, left, tuple(needs), target, outcome, score, difficulty, means)
+    plan = Plan(tuple(pieces), grading, size, left, tuple(needs), target, outcome, score, difficulty, means)
+    if not curve or not plan.marked_weight:
+        return plan
+    if left and not is_known:
+        pace = summary(left.scores_for(curve.totals))
+        plan = replace(plan, outcome=Outcome(None, curve.chances(curve.totals)), pace=pace)
+    is_ranked = not any(piece.marked_weight for piece in plan.remaining)  # half a series has no rank
+    deciding = _deciding_mean(pieces, curve, float(total) if is_known else curve.totals)
+    return replace(plan, top=curve.top if is_ranked else None, deciding=deciding)
+
+
+def _deciding_mean(pieces: Sequence[PlanPart], curve: Forecast, total: Floats | float) -> DecidingMean | None:
+    """The weightiest, among the marked parts. A higher mean lifts every cut, as a lower total would."""
+    for piece, mean in sorted(zip(pieces, curve.means, strict=True), key=lambda pair: -pair[0].part.weight):
+        part = piece.part
+        if part.is_guessed and part.share is not None:
+            lifts = ((end - mean.estimate) * part.weight / part.max_score for end in (mean.low, mean.high))
+            if_low, if_high = (Outcome(None, curve.chances(total - lift)).likeliest for lift in lifts)
+            if if_low != if_high:
+                return DecidingMean(piece, piece.shown_mean(mean), if_low, if_high)
+    return None
 
 
 def likely_outcome(pieces: Sequence[PlanPart], grading: Grading, size: int | None) -> Outcome:

@@ -4,13 +4,14 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from bot.core.context import Context
-from bot.core.linking import LinkedCourse, LinkedPart
+from bot.core.grading import checked_size, scale_name
+from bot.core.linking import LinkedCourse, LinkedPart, grading_named
 from bot.core.typed import TypedScore, points_on, score_within
 from bot.exams.posteriors import class_posterior, with_own
 from bot.exams.snapshots import own_row
 from bot.semester.courses import service as courses
-from bot.semester.need.plan import Plan, PlanPart, make_plan
-from bot.semester.parts import parse_marks
+from bot.semester.need.plan import NeedOptions, Plan, PlanPart, make_plan
+from bot.semester.parts import check_bare, parse_marks, part_kind
 from engine.errors import UserError
 from engine.semester.classes import Part
 from engine.semester.totals import exact
@@ -36,7 +37,7 @@ class OwnPart:
         link, mark = self.link, self.mark
         if self.row and self.row.live:
             return exact(self.row.live.score) / exact(link.max_score)
-        if mark is None:
+        if mark is None or mark.points is None:
             return None
         share = exact(mark.points) / exact(mark.out_of or link.max_score)
         ceiling = link.exam.spec.ceiling if link.exam else link.max_score
@@ -55,15 +56,16 @@ def plan_parts_and_size(
     pieces, sizes = [], [linked.size]
     for own in owns:
         link, share = own.link, own.share
-        part = Part(link.part.weight, link.max_score, share, is_exam=link.is_exam)
-        given = own.mark or (own.row and own.row.entry)
-        mark = None if share is None or own.is_submitted else own.mark
+        kind = part_kind(link.part.name, has_poll=link.exam is not None)
+        mark = own.mark or Mark()
+        mean = None if mark.mean is None else mark.mean * link.max_score
+        typed = None if mark.points is None else TypedScore(mark.points, mark.out_of)
         piece = PlanPart(
             link.part.name,
-            part,
-            mark=TypedScore(mark.points, mark.out_of) if mark else None,
+            Part(link.part.weight, link.max_score, share, kind=kind, given_mean=mean),
+            mark=None if share is None or own.is_submitted else typed,
             unreadable=own.row is None,
-            outdated=bool(given) and share is None,
+            outdated=bool(typed or (own.row and own.row.entry)) and share is None,
         )
         if link.exam and own.row:
             try:
@@ -88,50 +90,56 @@ def _with_class(context: Context, exam: Exam, row: MemberRow, piece: PlanPart) -
     posterior, rank = with_own(shared, row)
     count = len(evidence.poll.scores) + (posterior is not shared and row.blurred is None)
     if count or evidence.facts:
-        part = replace(piece.part, posterior=posterior, top=rank.top if rank else None)
-    else:  # an exam that was made in advance says less than the exams before it do
+        part = replace(piece.part, posterior=posterior, top=rank.top if rank else None, given_mean=None)
+    elif piece.part.given_mean is None:  # an exam made in advance says less than the exams before it do
         part = replace(piece.part, given_mean=exam.expectation.mean)
+    else:
+        part = piece.part
     return replace(piece, part=part, count=count), rank.size if rank else evidence.spec.size
-
-
-@dataclass(frozen=True)
-class NeedOptions:
-    """All as typed. Only the marks are stored."""
-
-    course: str = ""
-    grade: str = ""
-    marks: str = ""
-    what_if: str = ""
-    difficulty: str = "similar"
-    means: str = ""
 
 
 @dataclass(frozen=True)
 class CoursePlan:
     linked: LinkedCourse
     plan: Plan
-    options: NeedOptions
+    scale: str
     has_marks: bool
 
 
-def plan_for(context: Context, options: NeedOptions) -> CoursePlan:
-    """Saves any marks given, once the plan has been made."""
+def plan_for(context: Context, options: NeedOptions) -> CoursePlan | None:
+    """Saves any marks and means given, once the plan has been made. None in a server with no course."""
+    if not Courses(context.server).all:
+        return None
     linked = courses.choose(context, options.course)
     owns = own_parts(context, linked)
     marks = _new_marks(options.marks, owns)
-    owns = [replace(own, mark=marks.get(own.link.part, own.mark)) for own in owns]
+    means = _new_means(options, _with(marks, owns))
+    marks |= means
+    owns = _with(marks, owns)
     pieces, size = plan_parts_and_size(context, linked, owns)
-    pieces = _with_means(options.means, linked, pieces)
-    plan = make_plan(pieces, linked.grading, size, options.grade, options.what_if, options.difficulty)
+    for part, piece in zip(linked.course.parts, pieces, strict=True):
+        if part in means and piece.part.posterior:
+            raise UserError(
+                "The mean of {name} comes from its poll. "
+                "An organiser can add an announced one with `/exam fact`.",
+                name=part.name,
+            )
+    scale = scale_name(options.scale)
+    grading = grading_named(scale) if scale else linked.grading
+    plan = make_plan(pieces, grading, size if options.size is None else checked_size(options.size), options)
     if marks:  # last, so that a refused request stores nothing
         Courses(context.server).save_marks(linked.course, context.member, marks)
-    return CoursePlan(linked, plan, options, any(own.mark for own in owns))
+    return CoursePlan(linked, plan, scale or linked.scale, any(own.mark for own in owns))
 
 
 def delete_marks(context: Context, which: str) -> Course:
     course = courses.choose(context, which).course
     Courses(context.server).delete_marks(course, context.member)
     return course
+
+
+def _with(marks: dict[CoursePart, Mark], owns: list[OwnPart]) -> list[OwnPart]:
+    return [replace(own, mark=marks.get(own.link.part, own.mark)) for own in owns]
 
 
 def _new_marks(text: str, owns: list[OwnPart]) -> dict[CoursePart, Mark]:
@@ -147,34 +155,26 @@ def _new_marks(text: str, owns: list[OwnPart]) -> dict[CoursePart, Mark]:
                 exam=link.exam,
             )
         _points(typed, link)
-        marks[part] = Mark(round(typed.points, 6), typed.out_of)
+        marks[part] = replace(
+            by_part[part].mark or Mark(), points=round(typed.points, 6), out_of=typed.out_of
+        )
     return marks
 
 
-def _with_means(text: str, linked: LinkedCourse, pieces: list[PlanPart]) -> list[PlanPart]:
-    by_part = dict(zip(linked.course.parts, pieces, strict=True))
-    to_come = [part for part, piece in by_part.items() if piece.part.is_exam and piece.part.share is None]
-    links = {link.part: link for link in linked.links}
-    for part, typed in parse_marks(text, list(by_part), to_come).items():
-        piece = by_part[part]
-        if piece.part.posterior:
-            raise UserError(
-                "The mean of {name} comes from its poll. "
-                "An organiser can add an announced one with `/exam fact`.",
-                name=part.name,
-            )
-        by_part[part] = replace(piece, part=replace(piece.part, given_mean=_points(typed, links[part])))
-    return list(by_part.values())
+def _new_means(options: NeedOptions, owns: list[OwnPart]) -> dict[CoursePart, Mark]:
+    by_part = {own.link.part: own for own in owns}
+    asked = [part for part in by_part if part.name == options.mean_of]
+    to_come = [part for part, own in by_part.items() if own.link.is_exam and own.share is None]
+    marks = {}
+    for part, typed in parse_marks(options.means, list(by_part), asked or to_come).items():
+        link, mark = by_part[part].link, by_part[part].mark or Mark()
+        if part in asked and not typed.out_of and mark.out_of and mark.out_of != 1:  # as the question put it
+            typed = TypedScore(score_within(typed, mark.out_of), mark.out_of)
+        marks[part] = replace(mark, mean=round(_points(typed, link) / link.max_score, 6))
+    return marks
 
 
 def _points(typed: TypedScore, link: LinkedPart) -> float:
-    """Where nobody said what a part worth 40% is out of, 38 could be nearly full marks or a poor score."""
-    weight = link.part.weight
-    if not typed.out_of and not link.known_max and 0 < typed.points <= weight < 100:
-        raise UserError(
-            "What is the {score} for {part} out of? Write it like {score}/{weight} or {score}/100.",
-            part=link.part.name,
-            score=float(typed.points),
-            weight=weight,
-        )
+    if not link.known_max:
+        check_bare(typed, link.part.name, link.part.weight)
     return points_on(link.exam.spec, typed) if link.exam else score_within(typed, link.max_score)
