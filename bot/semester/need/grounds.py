@@ -112,10 +112,10 @@ def _assumed_class(_: Words, plan: Plan, piece: PlanPart, mean: Range) -> str:
     if part.top is not None:
         return _("{part} fits your rank: class mean {mean}", **values)
     if part.kind is PartKind.QUIZ:
-        return _("{part} is marked higher than an exam, as quizzes are: class mean {mean}", **values)
+        return _("{part}: quizzes run higher than exams, class mean {mean}", **values)
     if part.kind is PartKind.COURSEWORK:
         return _(
-            "{part} is marked high and says little of rank, as coursework does: class mean {mean}", **values
+            "{part}: coursework runs high and says little of rank, class mean {mean}", **values
         )
     difficulty = plan.difficulty if part.share is None else "similar"
     if model:
