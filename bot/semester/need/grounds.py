@@ -114,9 +114,7 @@ def _assumed_class(_: Words, plan: Plan, piece: PlanPart, mean: Range) -> str:
     if part.kind is PartKind.QUIZ:
         return _("{part}: quizzes run higher than exams, class mean {mean}", **values)
     if part.kind is PartKind.COURSEWORK:
-        return _(
-            "{part}: coursework runs high and says little of rank, class mean {mean}", **values
-        )
+        return _("{part}: coursework runs high and says little of rank, class mean {mean}", **values)
     difficulty = plan.difficulty if part.share is None else "similar"
     if model:
         return _(_LIKE_ITS_MODEL[difficulty], model=model.name, **values)
