@@ -3,21 +3,25 @@
 import asyncio
 import sys
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 import discord
 from discord import app_commands
 from discord.ext import tasks
 
-# Importing a feature's commands registers them.
 from bot.core import sheet
 from bot.core.chat import boards
 from bot.core.chat.client import Client, Interaction
 from bot.core.chat.commands import MESSAGE_COMMANDS, TOP_LEVEL, CommandTree, Translator, on_press
 from bot.core.chat.logs import log, log_failure
-from bot.core.words import catalogue
+from bot.core.words import FEATURES, catalogue
 from bot.hosting import retention
 from engine.errors import UserError
+
+# Importing a feature's commands registers them.
+for commands in sorted(FEATURES.rglob("commands.py")):
+    import_module(".".join(commands.relative_to(FEATURES.parent).with_suffix("").parts))
 
 
 class Bot(Client):

@@ -3,11 +3,12 @@
 from functools import cached_property
 from typing import Any
 
-from storage.records import Course, CoursePart, Mark
+from storage.records import Course, CoursePart, Mark, ReportCard
 from storage.sealed import SealedTable
 from storage.server import Server
 
-_LOST = Mark(0)
+_LOST, _LOST_CARD = Mark(0), ReportCard(0)
+_WHOLE = CoursePart("", 100, number=-1)  # what a report card is for
 
 
 class Courses:
@@ -17,7 +18,8 @@ class Courses:
         self._server, self._file = server, server.catalogue
         self._courses = SealedTable(self._file, "courses", Course, server.vault)
         self._marks = SealedTable(self._file, "marks", Mark, server.vault)
-        self.tables: tuple[SealedTable[Any], ...] = self._courses, self._marks
+        self._cards = SealedTable(self._file, "report_cards", ReportCard, server.vault)
+        self.tables: tuple[SealedTable[Any], ...] = self._courses, self._marks, self._cards
 
     @cached_property
     def all(self) -> list[Course]:
@@ -42,6 +44,7 @@ class Courses:
     def delete(self, course: Course) -> None:
         with self._file.transaction():
             self._marks.delete_starting(course.id.encode())
+            self._cards.delete_starting(course.id.encode())
             self._courses.delete(course.id.encode())
         self._file.scrub()
 
@@ -66,10 +69,11 @@ class Courses:
         prefix = course.id.encode()
         with self._file.transaction():
             self._courses.put(course, prefix)
-            self._marks.delete_starting(prefix)
-            for key, mark in other._marks.all().items():
-                if key.startswith(prefix):
-                    self._marks.put(mark, key)
+            for table, theirs in zip(self.tables[1:], other.tables[1:], strict=True):
+                table.delete_starting(prefix)
+                for key, record in theirs.all().items():
+                    if key.startswith(prefix):
+                        table.put(record, key)
         self._file.scrub()
 
     def save_marks(self, course: Course, member: int, marks: dict[CoursePart, Mark]) -> None:
@@ -80,8 +84,20 @@ class Courses:
                 self._marks.put(mark, self._key(course, part, member))
         self._file.scrub()  # the log would keep replaced marks, and the order of arrival
 
-    def delete_marks(self, course: Course, member: int) -> None:
+    def report_card(self, course: Course, member: int) -> ReportCard | None:
+        card = self._cards.get(self._key(course, _WHOLE, member), if_damaged=_LOST_CARD)
+        return None if card is _LOST_CARD else card
+
+    def save_report_card(self, course: Course, member: int, card: ReportCard) -> None:
         with self._file.transaction():
+            self._courses.put(course, course.id.encode())
+            self._cards.put(card, self._key(course, _WHOLE, member))
+        self._file.scrub()
+
+    def delete_marks(self, course: Course, member: int) -> None:
+        """And the member's report card."""
+        with self._file.transaction():
+            self._cards.delete(self._key(course, _WHOLE, member))
             for part in course.parts:
                 self._marks.delete(self._key(course, part, member))
         self._file.scrub()

@@ -29,3 +29,8 @@ def create_exam(db: Database) -> None:
 @EXAM(name="0002_own_copy_and_last_grades")
 def add_own_copy_and_last_grades(db: Database) -> None:
     _create_sealed_tables(db, "exam", "last_grades")
+
+
+@CATALOGUE(name="0002_report_cards")
+def add_report_cards(db: Database) -> None:
+    _create_sealed_tables(db, "report_cards")

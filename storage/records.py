@@ -180,6 +180,16 @@ class Mark:
     mean: float | None = None  # the class's, as a share of full marks
 
 
+@dataclass(frozen=True)
+class ReportCard:
+    """A member's line for one course. Only its grade reaches anyone else: blurred, as last term's."""
+
+    score: float
+    mean: float | None = None
+    grade: str | None = None
+    size: int | None = None
+
+
 # The JSON key of every stored field, the engine's included. A record with any other field can't be stored.
 # Named tuples are stored as lists, in the order of their fields, and enums by their values.
 KEYS = {"spec": "paper", "exam_spec": "exam_paper"} | {

@@ -1,5 +1,6 @@
 import logging
 import os
+from dataclasses import replace
 
 import pytest
 from hypothesis import settings
@@ -45,12 +46,25 @@ def no_unexpected_failures(caplog):
 
 
 @pytest.fixture
-async def room(tmp_path, vault):
+async def new_room(tmp_path, vault):
+    """A server that has never used the bot."""
     async with classroom(tmp_path / "data", vault) as opened:
         yield opened
 
 
 @pytest.fixture
+def room(new_room):
+    return on_nine_grades(new_room)
+
+
+@pytest.fixture
 async def korean_room(tmp_path, vault):
     async with classroom(tmp_path / "data", vault, "ko") as opened:
-        yield opened
+        yield on_nine_grades(opened)
+
+
+def on_nine_grades(room):
+    """As if somebody there had once chosen them."""
+    server = room.store.server(room.guild.id)
+    server.save_profile(replace(server.profile, scale="9-grade"))
+    return room

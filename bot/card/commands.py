@@ -1,85 +1,33 @@
-"""/me, and its reply."""
+"""/me and /gradecut, which span both exams and courses."""
 
-from collections import defaultdict
-
-from bot.card import service
-from bot.card.service import Average, Card, CourseGrade
-from bot.core.chat.commands import slash
+from bot.card import service, views
+from bot.core.chat.commands import Option, slash
 from bot.core.chat.request import Request
-from bot.core.names import capital_grade_name, count_text, expiry_note
-from bot.core.report import Report, Section, page_buttons, page_footer
-from bot.core.words import N_, Words, bold, dotted, number, shortened
-from bot.exams.cuts.table import details_menu, exams_table, table_key
-from bot.semester.need.views import likely_grade
-
-# These keep the card within a Discord message, with the most courses and a full page of exams.
-LONGEST_NAME = 24
-MOST_AVERAGES = 3
+from bot.core.report import Report
+from bot.core.words import N_
+from bot.exams.commands import WHICH_EXAM
+from bot.exams.cuts import service as cuts
+from bot.exams.cuts import views as cut_views
+from bot.semester.courses.commands import WHICH_COURSE
+from bot.semester.totals.commands import course_cuts
 
 
 @slash("me", N_("All your exams on one card"), key="me", hidden=("page",))
 async def me(request: Request, page: int = 1) -> Report:
-    return await request.show(card_report, await request.use(service.card, page))
+    return await request.show(views.card_report, await request.use(service.card, page))
 
 
-def card_report(_: Words, card: Card) -> Report:
-    if not card.page.items and not card.courses:
-        return Report(_("My exams"), (_("Nothing here yet. After an exam, try `/submit 82`."),))
-    return Report(
-        _("My exams"),
-        average_lines(_, card),
-        sections=(semester_section(_, card), exams_table(_, card.page.items, card.summaries, card.expiring)),
-        footer=dotted([page_footer(_, card.page), table_key(_) if card.summaries else ""]),
-        menus=(details_menu(_, card.page.items),),
-        buttons=page_buttons(_, card.page),
-    )
-
-
-def semester_section(_: Words, card: Card) -> Section:
-    lines = [_course_line(_, graded) for graded in card.courses]
-    expiring = defaultdict(list)
-    for graded in card.courses:
-        if day := card.expiring.get(graded.course.id):
-            expiring[day].append(shortened(graded.course.name, LONGEST_NAME))
-    if expiring:  # only the soonest, since the card has no room for a date beside each course
-        day, names = min(expiring.items())
-        lines.append(f"{shortened(', '.join(names), 3 * LONGEST_NAME)}: {expiry_note(_, day)}")
-    more = _("`/need` shows what each grade takes.") if card.courses else ""
-    return Section(_("Semester grades"), (*lines, more))
-
-
-def average_lines(_: Words, card: Card) -> tuple[str, ...]:
-    # One lettered grade is its own average, and no news.
-    shown = [average for average in card.averages if average.is_numbered or average.count > 1]
-    lines = []
-    for average in shown[:MOST_AVERAGES]:
-        if card.courses:
-            basis = _.plural("{count} course, by credits", "{count} courses, by credits", average.count)
-        else:
-            basis = _("plain average of {count} exams, without credits", count=average.count)
-        scale = _("of {count} grades", count=len(average.labels)) if len(shown) > 1 else ""
-        lines.append(dotted([_average(_, average), scale, basis]))
-    return tuple(lines)
-
-
-def _average(_: Words, average: Average) -> str:
-    grades = (average.grade.estimate, average.grade.low, average.grade.high)
-    middle, low, high = (
-        number(grade, decimals) if average.is_numbered else average.nearest(grade)
-        for grade, decimals in zip(grades, (2, 1, 1), strict=True)
-    )
-    text = _("**Average grade {grade}**", grade=middle)
-    return text if low == high else _("{average}, probably {low} to {high}", average=text, low=low, high=high)
-
-
-def _course_line(_: Words, graded: CourseGrade) -> str:
-    name, outcome = shortened(graded.course.name, LONGEST_NAME), graded.outcome
-    if graded.is_certain:
-        return f"{name}: {bold(capital_grade_name(_, outcome.likeliest))}"
-    count = count_text(_, graded.count)
-    return dotted(
-        [
-            f"{name}: {likely_grade(_, outcome, with_others=False)}",
-            count if graded.count else _("a rough guess"),
-        ]
-    )
+@slash(
+    "gradecut",
+    N_("See the estimated grade cuts"),
+    {
+        **WHICH_EXAM,
+        "score": N_("A what-if score; it isn't saved"),
+        "course": Option(N_("A course, for the cuts of its semester total"), WHICH_COURSE["course"].suggest),
+    },
+    key="gradecut",
+)
+async def gradecut(request: Request, exam: str = "", score: str = "", course: str = "") -> Report:
+    if course:
+        return await course_cuts(request, course, score)
+    return await request.show(cut_views.cuts, await request.use(cuts.cuts, exam, score))

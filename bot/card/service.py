@@ -13,11 +13,14 @@ from bot.exams.cuts.service import own_summaries
 from bot.exams.cuts.summary import Summary
 from bot.exams.snapshots import OwnScore, own_scores
 from bot.semester.courses import service as courses
-from bot.semester.need.plan import Outcome, likely_outcome
+from bot.semester.need.plan import Outcome, Progress, outcome_of, progress
 from bot.semester.need.service import own_parts, plan_parts_and_size
-from engine.results import Range
+from engine.results import Range, certain_grade
+from engine.scales import LANDMARKS
 from engine.semester.average import average_grade
-from storage.records import Course
+from engine.semester.totals import exact
+from storage.courses import Courses
+from storage.records import Course, ReportCard
 
 Labels = tuple[str, ...]
 ROWS = 16  # on a page: an exam week's worth, and each costs an estimate
@@ -25,12 +28,15 @@ ROWS = 16  # on a page: an exam week's worth, and each costs an estimate
 
 @dataclass(frozen=True)
 class CourseGrade:
-    """A course's likely semester grade, for one member."""
+    """A course's likely semester grade for one member, or the one on their report card."""
 
     course: Course
-    outcome: Outcome
+    outcome: Outcome | None  # None where the report card gives no grade
     is_certain: bool
-    count: int  # the scores behind it, in all its parts
+    count: int = 0  # the scores behind it, in all its parts
+    size: int | None = None
+    progress: Progress | None = None
+    card: ReportCard | None = None
 
 
 @dataclass(frozen=True)
@@ -56,15 +62,22 @@ def is_numbered(labels: Labels) -> bool:
 
 
 def course_grades(context: Context) -> list[CourseGrade]:
-    """For the courses in which the member has a score or a mark."""
-    grades = []
+    """For the courses in which the member has a score, a mark or a report card."""
+    grades, stored = [], Courses(context.server)
     for linked in courses.all_linked(context):
+        grading, scale = linked.grading, linked.grading.scale
+        if card := stored.report_card(linked.course, context.member):
+            outcome = outcome_of(exact(card.score), grading, None) if scale.is_absolute else None
+            if card.grade in scale.labels:
+                outcome = Outcome(card.score, certain_grade(scale, scale.labels.index(card.grade)))
+            grades.append(CourseGrade(linked.course, outcome, True, size=card.size, card=card))
+            continue
         owns = own_parts(context, linked)
         if any(own.share is not None for own in owns):
-            pieces, size = plan_parts_and_size(context, linked, owns)
-            outcome = likely_outcome(pieces, linked.grading, size)
-            is_certain = linked.grading.scale.is_absolute and outcome.total is not None
-            grades.append(CourseGrade(linked.course, outcome, is_certain, sum(one.count for one in pieces)))
+            pieces, size = plan_parts_and_size(context.server, linked, owns)
+            so_far, count = progress(pieces, grading, size), sum(one.count for one in pieces)
+            is_certain = scale.is_absolute and so_far.outcome.total is not None
+            grades.append(CourseGrade(linked.course, so_far.outcome, is_certain, count, size, so_far))
     return grades
 
 
@@ -74,6 +87,7 @@ def averages(graded: Iterable[tuple[str, dict[str, float], float]]) -> list[Aver
     for shown, chances, credits in graded:
         groups[tuple(chances)].append((list(chances).index(shown) + 1, list(chances.values()), credits))
     found = []
+    groups.pop(LANDMARKS, None)  # they are no grades
     for labels, group in groups.items():
         grades, chances_of_each, credits_of_each = zip(*group, strict=True)
         # The figure can be checked against the card, and the range allows for every grade's doubt.
@@ -102,7 +116,7 @@ def card(context: Context, page_number: int = 1) -> Card:
         return Card(page, summaries, expiring)
     if courses := course_grades(context):
         weighted = averages(
-            (one.outcome.likeliest, one.outcome.grades, one.course.credits) for one in courses
+            (one.outcome.likeliest, one.outcome.grades, one.course.credits) for one in courses if one.outcome
         )
         return Card(page, summaries, expiring, tuple(courses), tuple(weighted))
     return Card(page, summaries, expiring, averages=_plain_average(summaries.values()))

@@ -3,13 +3,18 @@
 Classmates know each other's earlier grades, so a grade beside a score would name that score's owner.
 """
 
+import re
 from dataclasses import replace
+from itertools import combinations
 
+from bot.core.context import Context
+from bot.core.linking import link_all, name_key
 from engine.blur import blur_grade
 from engine.evidence import Recall
 from engine.scales import Scale
+from storage.courses import Courses
 from storage.exam_file import ExamFile
-from storage.records import LastGrades, MemberRow
+from storage.records import Exam, LastGrades, MemberRow
 from storage.vault import Vault
 
 BATCH = 5
@@ -31,6 +36,26 @@ def give(file: ExamFile, key: bytes, row: MemberRow, scale: Scale, label: str, v
             LastGrades(coming, coming) if is_batch else LastGrades(grades.shown, coming, waiting)
         )
     file.scrub()  # two totals would give the grade between them away
+
+
+def from_report_card(context: Context, exam: Exam) -> tuple[Scale, str] | None:
+    """The member's grade in the latest course of the same subject that was over before this exam."""
+    courses, words = Courses(context.server), [_subject(word) for word in (exam.name or "").split()]
+    subjects = {"".join(words[start:end]) for start, end in combinations(range(len(words) + 1), 2)} - {""}
+    named = (course for course in courses.all if _subject(course.name) in subjects)
+    cards = {course.id: card for course in named if (card := courses.report_card(course, context.member))}
+    found = []
+    for linked in link_all(courses.all, context.server.exams).values() if cards else ():
+        scale, card = linked.grading.scale, cards.get(linked.course.id)
+        last = max((one.number for one in linked.exams), default=0)
+        if card and card.grade in scale.labels and scale.has_seats and last < exam.number:
+            found.append((last, scale, str(card.grade)))
+    return max(found, key=lambda one: one[0])[1:] if found else None
+
+
+def _subject(name: str) -> str:
+    """`1학기 공통수학1` leads on to `공통수학2`."""
+    return re.sub(r"(?:[0-9]|(?<![a-z])i+)$", "", name_key(name).words)
 
 
 def take_back(file: ExamFile, key: bytes, row: MemberRow) -> bool:

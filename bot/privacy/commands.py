@@ -47,8 +47,8 @@ def _statement(_: Words, mine: Holdings) -> Report:
             grace=GRACE.days,
         ),
         _(
-            "Marks given to `/need` are encrypted too, and reach nobody else, not even blurred. "
-            "They are deleted with their course."
+            "Marks, means and report cards that you give for a course are encrypted too, and are deleted "
+            "with it. Only a report card's grade reaches anyone else, as last term's grade."
         ),
     )
     limits = (

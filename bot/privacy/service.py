@@ -29,7 +29,11 @@ def holdings(context: Context) -> Holdings:
     return Holdings(
         tuple(one.exam for one in held if one.row),
         tuple(one.exam for one in held if not one.row),
-        tuple(course for course in courses.all if courses.marks(course, context.member)),
+        tuple(
+            course
+            for course in courses.all
+            if courses.marks(course, context.member) or courses.report_card(course, context.member)
+        ),
         tuple(one.exam for one in held if one.row and one.row.last_grade),
         tuple(exam for exam in context.server.exams.values() if is_opener(context, exam)),
     )

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri
 
-from engine.results import Belief, Floats, Range
+from engine.results import Belief, Cut, Floats, Range
 from engine.scales import Rule, Scale
 from engine.semester.classes import USUAL, Part, classes, columns_at
 from engine.semester.draws import WORLDS, generator, mixed, normals, summary
@@ -26,7 +26,7 @@ MOST_SIMULATED = 160  # a larger class, or one of unknown size, is scaled to thi
 ROUNDS_UP = 0.005  # a total this far below a threshold is rounded up to it
 HAIR = 1e-7
 # How often a tie with the last seat's holder earns the seat. In schools it goes by the middle rank.
-TIES_GO_UP = {Rule.NATIONAL: 1.0, Rule.SCHOOL: 0.5, Rule.CAPPED: 0.0}
+TIES_GO_UP = {Rule.NATIONAL: 1.0, Rule.PERCENTILE: 1.0, Rule.SCHOOL: 0.5, Rule.CAPPED: 0.0}
 
 Places = NDArray[np.intp]
 
@@ -38,6 +38,14 @@ class Forecast:
     totals: Floats  # the student's own in each world, doing about as well in what remains as so far
     means: tuple[Range, ...]  # the class's in each part, in points
     top: Range  # the share of the class that is ahead in the marked parts, with half of those tied
+
+    @property
+    def ranges(self) -> tuple[Cut, ...]:
+        """A grade that has no seat of its own has no cut."""
+        found = np.quantile(self.cuts.clip(0, 1e6), [0.5, 0.05, 0.95], axis=0).T.tolist()
+        above = [1e6, *(middle for middle, *_ in found)]
+        each = zip(self.scale.labels, found, above, strict=False)
+        return tuple(Cut(label, Range(*cut) if 0 < cut[0] < last else None) for label, cut, last in each)
 
     def chances(self, total: Floats | float) -> dict[str, float]:
         """Each grade's probability, for one total or for a column with one in each world."""
@@ -149,6 +157,8 @@ def _level(shares: Floats, own: float, tied_within: float) -> Floats:
 
 def _cuts(others: Floats, scale: Scale, size: int | None) -> Floats:
     """To take one of k seats, the student must beat the k-th best of the others."""
+    if not scale.is_by_rank:
+        return scale.thresholds(others.mean(axis=1), others.std(axis=1)).T
     seated = scale.seats(size) / size if size else np.array(scale.bounds) / 100
     best_first = np.sort(others, axis=1)[:, ::-1]
     cuts = columns_at(best_first, np.round(seated * (others.shape[1] + 1) - 1, 6))

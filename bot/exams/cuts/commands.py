@@ -1,22 +1,9 @@
-"""/gradecut, and the buttons under an answer."""
+"""The buttons under an answer."""
 
 from bot.core.chat.buttons import button
-from bot.core.chat.commands import slash
 from bot.core.chat.request import Request
 from bot.core.report import Report
-from bot.core.words import N_
-from bot.exams.commands import WHICH_EXAM
 from bot.exams.cuts import service, views
-
-
-@slash(
-    "gradecut",
-    N_("See the estimated grade cuts"),
-    WHICH_EXAM | {"score": N_("A what-if score; it isn't saved")},
-    key="gradecut",
-)
-async def gradecut(request: Request, exam: str = "", score: str = "") -> Report:
-    return await request.show(views.cuts, await request.use(service.cuts, exam, score))
 
 
 @button("standing", "exam", "figures", forms={"figures": views.figures_form})

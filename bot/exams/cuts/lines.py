@@ -10,7 +10,7 @@ from bot.core.report import Section
 from bot.core.words import N_, Words, bold, chance, decimals_for, dotted, number, percent, points_in_range
 from bot.exams.cuts.summary import Gap, Summary
 from engine.results import Range
-from engine.scales import FIVE_GRADE, LANDMARKS, NINE_GRADE, UNGRADED, Rule
+from engine.scales import FIVE_GRADE, LANDMARKS, NINE_GRADE, UNGRADED, Rule, Scale
 
 WORTH_MENTIONING = 0.03  # a grade's probability
 MOST_RUNNERS_UP = 3
@@ -139,13 +139,21 @@ def cautions(_: Words, summary: Summary) -> tuple[str, ...]:
         lines.append(
             _("Little is known yet, so take this as a rough guess. It sharpens as classmates submit.")
         )
-    if size and size <= UNGRADED.get(summary.scale, 0):
-        lines.append(_("With only {size} students, the school may give no rank grade.", size=size))
+    lines.append(small_class_note(_, summary.scale, size))
     if size and count > size:
         lines.append(
             _("There are more scores than the class size of {size}, so a larger class is assumed.", size=size)
         )
     return tuple(lines)
+
+
+def small_class_note(_: Words, scale: Scale, size: int | None) -> str:
+    if not size or size > UNGRADED.get(scale, 0):
+        return ""
+    return _(
+        "With {most} students or fewer, the school may give no rank grade, only the achievement level.",
+        most=UNGRADED[scale],
+    )
 
 
 def cuts_section(_: Words, summary: Summary) -> Section:

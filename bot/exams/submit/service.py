@@ -1,5 +1,6 @@
 """Giving a score."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -26,6 +27,7 @@ class Receipt:
 
     exam: Exam
     opened: bool  # by this very submission
+    last_grade: str = ""  # taken from their report card just now
 
 
 def submit(
@@ -114,6 +116,13 @@ def _save(context: Context, exam: Exam, row: MemberRow, entry: Submission) -> Re
     server.save(exam)
     if snapshots.submit(file, exam.spec, file.key(context.member), replace(row, entry=entry), server.vault):
         server.cache.forget(server.id, exam.id)  # it holds the previous snapshot
+    is_first = row.entry is None and exam.spec.scale.has_seats and not exam.fair_sample
+    with suppress(UserError):  # the score is saved, whatever becomes of this
+        if is_first and (known := last_grades.from_report_card(context, exam)):
+            last_grades.give(
+                file, file.key(context.member), snapshots.own_row(context, exam), *known, server.vault
+            )
+            return Receipt(exam, opened=False, last_grade=known[1])
     return Receipt(exam, opened=False)
 
 

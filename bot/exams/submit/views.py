@@ -20,9 +20,11 @@ def saved(_: Words, receipt: Receipt, answer: ExamSummary) -> Report:
     opened = _("There was no such exam, so I opened one for this channel.") if receipt.opened else ""
     # Nobody may have checked the settings.
     assumed = settings_line(_, replace(exam, channel=None)) if exam.agreed_maxima is not None else ""
-    return replace(
-        report, title=title, sections=(*report.sections, Section(_("This exam"), (opened, assumed)))
+    recalled = _(
+        "Last term's {grade} is taken from your report card.", grade=grade_name(_, receipt.last_grade)
     )
+    notes = Section(_("This exam"), (opened, assumed, recalled if receipt.last_grade else ""))
+    return replace(report, title=title, sections=(*report.sections, notes))
 
 
 def several_saved(_: Words, receipts: Receipts) -> Report:

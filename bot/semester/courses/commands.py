@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from bot.core.chat.buttons import button
 from bot.core.chat.commands import Option, group, slash, suggest_scales
 from bot.core.chat.request import Request
+from bot.core.grading import scale_form
 from bot.core.linking import LinkedCourse
 from bot.core.report import Report
 from bot.core.words import N_
@@ -18,7 +20,7 @@ async def courses_so_far(request: Request) -> list[LinkedCourse]:
 
 
 async def _courses_like(request: Request, typed: str) -> list[LinkedCourse]:
-    return await request.use(service.suggestions, typed) if request.server_id else []
+    return await request.use(service.suggestions, typed) if request.has_server else []
 
 
 async def _suggest_courses(request: Request, typed: str) -> dict[str, str]:
@@ -70,6 +72,11 @@ async def edit(
 ) -> Report:
     saved = await request.use(service.edit, course, name, CourseChanges(**settings), confirmed=confirmed)
     return views.edited(request.words, saved)
+
+
+@button("course_scale", "course", "scale", forms={"scale": scale_form})
+async def choose_scale(request: Request, course: str, scale: str) -> Report:
+    return views.edited(request.words, await request.use(service.choose_scale, course, scale))
 
 
 @slash(

@@ -9,12 +9,13 @@ from functools import partial
 
 from bot.core.context import Context
 from bot.core.expiry import expiring_soon
-from bot.core.grading import checked_size, scale_name
+from bot.core.grading import checked_size, make_spec, scale_max, scale_name
 from bot.core.linking import LinkedCourse, LinkedPart, grading_named, link_all, name_key
 from bot.core.report import Choice, Menu, Page, Question, Report, again, confirm_deletion, page_of
 from bot.core.typed import free_name, parse_number, search_form, visible
 from bot.core.words import N_, Words
 from bot.exams import choosing
+from bot.exams.running import assumed_scale, remember_scale
 from bot.semester.parts import named_part, parse_parts
 from engine.errors import UserError
 from storage.courses import Courses
@@ -51,14 +52,19 @@ def create(context: Context, names: str, changes: CourseChanges) -> list[SavedCo
         raise UserError(
             "A server holds at most {most} courses. Make room with `/course delete`.", most=MOST_COURSES
         )
-    courses = list(stored.all)
+    courses, scale = list(stored.all), assumed_scale(context)
     for typed in listed:
         name = free_name(typed, [other.name for other in courses])
         digest = server.vault.digest("course", server.id, name, context.now, *(c.id for c in courses))
-        courses.append(_changed(Course(digest[:5].hex(), name, context.now.date(), ()), changes))
+        blank = Course(
+            digest[:5].hex(), name, context.now.date(), (), exam_scale=scale, exam_spec=make_spec(scale)
+        )
+        courses.append(_changed(blank, changes))
     # Linked together, so that the first doesn't take an exam that any of them might mean.
     made = list(link_all(courses, server.exams).values())[-len(listed) :]
     stored.add([linked.pinned() for linked in made])
+    if chosen := made[0].course.scale:
+        remember_scale(context, chosen, scale_max(chosen) or 100.0)
     context.share_dates()
     return [SavedCourse(linked, near_misses(linked, server.exams.values())) for linked in made]
 
@@ -75,6 +81,16 @@ def edit(
     if dropped and not confirmed:  # asked whether or not anyone has given a mark, or the question would tell
         raise Question(partial(_confirm_dropping, course=old, parts=dropped))
     return _save(context, new, dropped)
+
+
+def choose_scale(context: Context, which: str, scale: str) -> SavedCourse:
+    """For the other courses too, where nobody has chosen theirs."""
+    saved = edit(context, which, None, CourseChanges(scale=scale))
+    for other in all_linked(context):
+        if not other.has_own_scale:
+            edit(context, other.course.id, None, CourseChanges(scale=scale))
+    remember_scale(context, saved.linked.scale, scale_max(scale) or 100.0)
+    return saved
 
 
 def link(context: Context, which: str, part_name: str, exam_name: str) -> SavedCourse:

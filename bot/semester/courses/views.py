@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from bot.core.grading import scale_label
+from bot.core.grading import scale_label, scale_menu
 from bot.core.linking import LinkedCourse, LinkedPart
 from bot.core.names import exam_name, expiry_note, size_text
 from bot.core.report import (
@@ -18,12 +18,11 @@ from bot.core.report import (
     page_footer,
 )
 from bot.core.words import Words, bold, bulleted, dotted, number, shortened
+from bot.exams.cuts.lines import small_class_note
 from bot.semester.courses.service import SavedCourse
-from engine.scales import FIVE_GRADE, NINE_GRADE, Scale
 from storage.records import NO_EXAM, Course
 
 LONGEST_SCALE = 100
-MOST_WITHOUT_RANK_GRADES = {FIVE_GRADE: 5, NINE_GRADE: 13}
 
 
 def created(_: Words, made: list[SavedCourse]) -> Report:
@@ -43,16 +42,7 @@ def created(_: Words, made: list[SavedCourse]) -> Report:
         _("{count} courses are set up", count=len(made)),
         (parts, settings.pop() if len(settings) == 1 else "", next_step),
         sections=(Section(_("Courses"), bulleted(map(links, made))),),
-        menu=_details(_, courses),
-    )
-
-
-def small_class_note(_: Words, scale: Scale, size: int | None) -> str:
-    if not size or size > MOST_WITHOUT_RANK_GRADES.get(scale, 0):
-        return ""
-    return _(
-        "With {most} students or fewer, the school may give no rank grade, only the achievement level.",
-        most=MOST_WITHOUT_RANK_GRADES[scale],
+        menus=(_details(_, courses), *_scale_menu(_, courses)),
     )
 
 
@@ -77,13 +67,20 @@ def overview(_: Words, page: Page[LinkedCourse], expiring: dict[str, date]) -> R
         _("Courses"),
         sections=sections,
         footer=dotted([page_footer(_, page), _("✓ has an exam in the bot")]),
-        menu=_details(_, page.items),
+        menus=(_details(_, page.items),),
         buttons=page_buttons(_, page),
     )
 
 
 def deleted(_: Words, course: Course) -> Report:
     return Report(_("{course} and its marks are deleted", course=course.name))
+
+
+def _scale_menu(_: Words, courses: Sequence[LinkedCourse]) -> list[Menu]:
+    if all(one.has_own_scale for one in courses):
+        return []
+    which = courses[0].course.id
+    return [scale_menu(_, courses[0].scale, lambda scale: instead("course_scale", course=which, scale=scale))]
 
 
 def _details(_: Words, courses: Sequence[LinkedCourse]) -> Menu:
@@ -119,7 +116,9 @@ def _course_report(_: Words, title: str, saved: SavedCourse, next_step: str = ""
         hint,
         next_step,
     )
-    return Report(title, lines, menu=Menu(_("Link an exam"), choices))
+    return Report(
+        title, lines, menus=(Menu(_("Link an exam"), choices, _("Link: ")), *_scale_menu(_, [linked]))
+    )
 
 
 def _part_line(_: Words, link: LinkedPart) -> str:

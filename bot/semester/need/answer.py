@@ -2,8 +2,7 @@
 
 from bot.core.names import capital_grade_name, grade_name
 from bot.core.words import Words, bold, chance, dotted, points, points_in_range
-from bot.exams.cuts.views import WORTH_MENTIONING
-from bot.semester.courses.views import small_class_note
+from bot.exams.cuts.lines import WORTH_MENTIONING, small_class_note
 from bot.semester.need.plan import ACHIEVEMENT, Outcome, Plan
 from engine.semester.needs import Need, Verdict, exact_needs
 from engine.semester.totals import exact

@@ -5,7 +5,7 @@ from typing import Literal
 from bot.core.chat.buttons import button
 from bot.core.chat.commands import Option, slash, suggest_scales
 from bot.core.chat.request import Request
-from bot.core.grading import scale_name
+from bot.core.grading import scale_form, scale_name
 from bot.core.linking import grading_named
 from bot.core.names import capital_grade_name
 from bot.core.report import Report
@@ -47,7 +47,7 @@ async def _suggest_grades(request: Request, typed: str) -> dict[str, str]:
         "parts": controls.parts_form,
         "marks": controls.marks_form,
         "means": controls.means_form,
-        "scale": controls.scale_form,
+        "scale": scale_form,
     },
 )
 async def need(
@@ -69,9 +69,9 @@ async def need(
     )
     if parts.strip():
         return await request.show(views.own_need, options)
-    if request.server_id and (planned := await request.use(service.plan_for, options)):
+    if request.has_server and (planned := await request.use(service.plan_for, options)):
         return await request.show(views.need, planned, options)
-    return views.no_course(request.words, options, in_server=bool(request.server_id))
+    return views.no_course(request.words, options, in_server=request.has_server)
 
 
 @button("unmark", "course")

@@ -35,13 +35,6 @@ def means_form(_: Words) -> Form:
     return Form(_("The class mean"), (field,))
 
 
-def scale_form(_: Words) -> Form:
-    example = _("A>=93, B>=85, C>=75, F\nor a curve: A=30%, B=40%, C=30%")
-    return Form(
-        _("Your course's scale"), (FormField("scale", _("What each grade takes"), example, long=True),)
-    )
-
-
 def parts_button(_: Words, options: NeedOptions) -> Choice:
     given = ((options.marks, options.means),) if options.marks or options.means else ()
     asked = replace(options, course="", earlier=(*options.earlier, *given))

@@ -3,7 +3,8 @@
 from bot.core.grading import scale_label
 from bot.core.names import count_text, place_name, size_text
 from bot.core.report import Section
-from bot.core.words import N_, Words, bold, bulleted, dotted, number, percent, points_in_range
+from bot.core.words import N_, Words, bold, bulleted, dotted, number, points_in_range
+from bot.exams.cuts.lines import standing_text
 from bot.semester.need.own_parts import OwnCourse
 from bot.semester.need.plan import Plan, PlanPart
 from engine.results import Range
@@ -31,7 +32,8 @@ def parts_section(_: Words, plan: Plan, own: OwnCourse | None = None) -> Section
     title = _(
         "So far: {earned} of the {weight} points marked", earned=number(so_far, 2), weight=number(marked, 2)
     )
-    lines = [_rank_line(_, plan), *(_part_line(_, plan, piece, in_all) for piece in plan.pieces)]
+    rank = _("That total: {rank}", rank=rank_so_far(_, plan.top, plan.size)) if plan.top else ""
+    lines = [rank, *(_part_line(_, plan, piece, in_all) for piece in plan.pieces)]
     lines += [
         _("{part} isn't counted yet. Give it a mark once you have earned it.", part=name)
         for name in (own.unearned if own else ())
@@ -62,15 +64,13 @@ def basis(_: Words, plan: Plan, scale: str) -> str:
     return dotted([scale_label(_, scale), size, _("An estimate among those who take this course.")])
 
 
-def _rank_line(_: Words, plan: Plan) -> str:
-    if not plan.top:
-        return ""
-    shares, size = (plan.top.estimate, plan.top.low, plan.top.high), plan.size
+def rank_so_far(_: Words, top: Range, size: int | None) -> str:
+    """`top` is a share of the class."""
+    shares = top.estimate, top.low, top.high
     if not size:
-        middle, low, high = (percent(100 * share) for share in shares)
-        return _("That total is in about the top {top}% ({low}–{high}%)", top=middle, low=low, high=high)
+        return standing_text(_, Range(*(100 * share for share in shares)))
     place, best, worst = (min(int(share * size) + 1, size) for share in shares)
-    line = _("That total is about {place} of {size}", place=place_name(_, place), size=size)
+    line = _("about {place} of {size}", place=place_name(_, place), size=size)
     return line if best == worst else f"{line} ({best}–{worst})"
 
 

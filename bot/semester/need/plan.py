@@ -205,7 +205,7 @@ def make_plan(pieces: Sequence[PlanPart], grading: Grading, size: int | None, op
 
     is_known = left is None or score is not None
     total = left.total(score or 0) if left else earned(parts)
-    outcome = _outcome(total, grading, curve) if is_known else None
+    outcome = outcome_of(total, grading, curve) if is_known else None
     means = curve.means if curve else ()
     plan = Plan(tuple(pieces), grading, size, left, tuple(needs), target, outcome, score, difficulty, means)
     if not curve or not plan.marked_weight:
@@ -230,16 +230,33 @@ def _deciding_mean(pieces: Sequence[PlanPart], curve: Forecast, total: Floats | 
     return None
 
 
-def likely_outcome(pieces: Sequence[PlanPart], grading: Grading, size: int | None) -> Outcome:
-    """The semester grade at the member's pace so far, without working out what each grade takes."""
+class Progress(NamedTuple):
+    """Where a member is heading at their pace so far."""
+
+    outcome: Outcome
+    earned: float
+    marked: float  # the points that those are out of
+    top: Range | None  # in the parts so far, on a curve
+    achievement: str  # beside a rank grade, and otherwise empty
+
+
+def progress(pieces: Sequence[PlanPart], grading: Grading, size: int | None) -> Progress:
+    """Quicker than a plan, since it doesn't work out what each grade takes."""
     parts = [piece.part for piece in pieces]
-    is_over = Remaining.of(parts) is None
-    if is_over and grading.scale.is_absolute:
-        return _outcome(earned(parts), grading, None)
-    curve = forecast(parts, grading, size)
-    return _outcome(earned(parts), grading, curve) if is_over else Outcome(None, curve.chances(curve.totals))
+    curve, on_curve, total = forecast(parts, grading, size), not grading.scale.is_absolute, earned(parts)
+    outcome = outcome_of(total, grading, curve)
+    if Remaining.of(parts):
+        outcome, total = Outcome(None, curve.chances(curve.totals)), exact(summary(curve.totals).estimate)
+    level = ACHIEVEMENT.scale.labels[ACHIEVEMENT.grade(total)] if grading.scale.rule is Rule.SCHOOL else ""
+    marked = float(rounded(sum((piece.marked_weight for piece in pieces), ZERO)))
+    return Progress(outcome, float(rounded(earned(parts))), marked, curve.top if on_curve else None, level)
 
 
-def _outcome(total: Fraction, grading: Grading, curve: Forecast | None) -> Outcome:
-    grades = curve.chances(float(total)) if curve else certain_grade(grading.scale, grading.grade(total))
+def outcome_of(total: Fraction, grading: Grading, curve: Forecast | None) -> Outcome:
+    scale = grading.scale
+    grades = (
+        curve.chances(float(total))
+        if curve and not scale.is_absolute
+        else certain_grade(scale, grading.grade(total))
+    )
     return Outcome(float(rounded(total)), grades)

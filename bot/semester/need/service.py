@@ -17,6 +17,7 @@ from engine.semester.classes import Part
 from engine.semester.totals import exact
 from storage.courses import Courses
 from storage.records import Course, CoursePart, Exam, Mark, MemberRow
+from storage.server import Server
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def own_parts(context: Context, linked: LinkedCourse) -> list[OwnPart]:
 
 
 def plan_parts_and_size(
-    context: Context, linked: LinkedCourse, owns: list[OwnPart]
+    server: Server, linked: LinkedCourse, owns: list[OwnPart]
 ) -> tuple[list[PlanPart], int | None]:
     """An official list or a slip knows the class size where the organiser gave none."""
     pieces, sizes = [], [linked.size]
@@ -69,7 +70,7 @@ def plan_parts_and_size(
         )
         if link.exam and own.row:
             try:
-                piece, size = _with_class(context, link.exam, own.row, piece)
+                piece, size = _with_class(server, link.exam, own.row, piece)
                 sizes.append(size)
             except UserError:
                 piece = replace(piece, unreadable=True)
@@ -85,8 +86,8 @@ def _row(context: Context, exam: Exam | None) -> MemberRow | None:
         return None  # one damaged exam must not take the course with it
 
 
-def _with_class(context: Context, exam: Exam, row: MemberRow, piece: PlanPart) -> tuple[PlanPart, int | None]:
-    evidence, shared = class_posterior(context.server, exam)
+def _with_class(server: Server, exam: Exam, row: MemberRow, piece: PlanPart) -> tuple[PlanPart, int | None]:
+    evidence, shared = class_posterior(server, exam)
     posterior, rank = with_own(shared, row)
     count = len(evidence.poll.scores) + (posterior is not shared and row.blurred is None)
     if count or evidence.facts:
@@ -116,7 +117,7 @@ def plan_for(context: Context, options: NeedOptions) -> CoursePlan | None:
     means = _new_means(options, _with(marks, owns))
     marks |= means
     owns = _with(marks, owns)
-    pieces, size = plan_parts_and_size(context, linked, owns)
+    pieces, size = plan_parts_and_size(context.server, linked, owns)
     for part, piece in zip(linked.course.parts, pieces, strict=True):
         if part in means and piece.part.posterior:
             raise UserError(
@@ -129,7 +130,15 @@ def plan_for(context: Context, options: NeedOptions) -> CoursePlan | None:
     plan = make_plan(pieces, grading, size if options.size is None else checked_size(options.size), options)
     if marks:  # last, so that a refused request stores nothing
         Courses(context.server).save_marks(linked.course, context.member, marks)
-    return CoursePlan(linked, plan, scale or linked.scale, any(own.mark for own in owns))
+    return CoursePlan(
+        linked,
+        plan,
+        scale or linked.scale,
+        bool(
+            any(own.mark for own in owns)
+            or Courses(context.server).report_card(linked.course, context.member)
+        ),
+    )
 
 
 def delete_marks(context: Context, which: str) -> Course:

@@ -11,7 +11,7 @@ from bot.core.typed import NEGATIVE, NUMBER, parse_number, tidy
 from bot.semester.parts import AFTER_A_NUMBER, LONGEST_PART_NAME, MOST_PARTS, TOO_MANY_PARTS
 from engine.errors import UserError
 
-LONGEST_SYLLABUS = 1000  # as much as a form's field holds
+LONGEST_SYLLABUS = 1000
 LONGEST_SERIES = 50
 HIGHEST_NAME_NUMBER = 12  # `Quiz 12` is a name, and `Midterm 82` has a mark
 

@@ -3,13 +3,12 @@
 from dataclasses import replace
 
 from bot.core.errors import error_report
-from bot.core.grading import scale_label
-from bot.core.report import Chart, Choice, Question, Report, Section, instead
+from bot.core.grading import scale_label, scale_menu
+from bot.core.report import Chart, Choice, Question, Report, Section, instead, run
 from bot.core.typed import visible
 from bot.core.words import N_, Words, bold, dotted, number
 from bot.semester.need import own_numbers
 from bot.semester.need.answer import answer_lines
-from bot.semester.need.answer import likely_grade as likely_grade
 from bot.semester.need.chart import chance_chart
 from bot.semester.need.controls import asked_again, grade_menu, next_steps, parts_button, said_so_far
 from bot.semester.need.grounds import assumptions_section, basis, parts_section
@@ -44,13 +43,17 @@ def need(_: Words, planned: CoursePlan, options: NeedOptions) -> Report:
     buttons = next_steps(_, plan, asked, takes_marks=len(polled) < len(missing) or planned.has_marks)
     if planned.has_marks:
         buttons += (Choice(_("Delete my marks"), instead("unmark", course=course.id)),)
+    buttons += (Choice(_("Semester cuts"), run("course_cuts", course=course.id)),) * bool(plan.means)
+    buttons += (Choice(_("Enter my report card"), run("report_card", course=course.id, score=None)),)
+    is_assumed = not planned.linked.has_own_scale
+    scales = [scale_menu(_, planned.scale, lambda one: asked_again(asked, scale=one, grade=""))] * is_assumed
     return Report(
         title,
         (*answer_lines(_, plan), rough if plan.rests_on_little else ""),
         chance_chart(_, plan),
         (parts, assumptions_section(_, plan)),
         f"{basis(_, plan, planned.scale)} {waiting}".strip(),
-        grade_menu(_, plan, asked),
+        (grade_menu(_, plan, asked), *scales),
         buttons,
     )
 
@@ -80,7 +83,7 @@ def own_need(_: Words, options: NeedOptions) -> Report:
     return replace(
         report,
         footer=f"{report.footer} {_('Nothing is stored.')}",
-        menu=grade_menu(_, plan, asked),
+        menus=(grade_menu(_, plan, asked),),
         buttons=(*next_steps(_, plan, asked, takes_marks=True), *scales),
     )
 
