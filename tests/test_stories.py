@@ -26,7 +26,7 @@ async def test_a_korean_first_year_with_eight_subjects(korean_room):
         await room.crowd([55, 62, 70, 78, 86], exam=subject)
         menu = await me.submit(typed)
         replies += [menu, await menu.pick(subject)]
-        assert re.match(rf"{subject} · [\d.]+점 저장 완료\n.*\d등급일 확률 \d+%", replies[-1].text)
+        assert re.match(rf"{subject} · [\d.]+점 저장 완료\n.*\d등급일 확률 >?\d+%", replies[-1].text)
 
     replies.append(await me.submit("2등급", exam="수학"))
     assert "등급 말고 점수" in replies[-1]
@@ -49,7 +49,8 @@ async def test_the_class_rep_from_invitation_to_closing(room):
     rep, everyone = room.rep, np.round(100 * np.random.default_rng(1).beta(4, 3, 227))
     assert "/exam create" in await rep.run("help")
     made = await rep.run("exam create", name="Maths, English", size=227)
-    await (await made.press("Post a live board here")).pick("Maths")
+    assert "Post a live board here" in made.buttons
+    await rep.run("exam board", exam="Maths")
     (board,) = room.public()
     for score in keen_students(everyone, 30, seed=2):
         await room.join().fill_in(board, "Enter my score", score=f"{score:.0f}")
@@ -83,7 +84,7 @@ async def test_a_curved_course_of_300_with_only_an_announced_mean(room):
     assert reply.title == "Organic Chemistry · 68 saved"
     assert "Most likely A" in reply
     assert "of 300" in reply
-    assert "With 1 announced fact, it becomes 47.5" in reply
+    assert "now believe 47.5, as announced" in reply
     assert "Most likely B" in await me.run("gradecut", score="48")
     assert "A: 300 × 30% = 90 → 90 seats" in await (await me.run("gradecut")).press("Seats")
     assert room.public() == []

@@ -254,7 +254,7 @@ def scale_menu(_: Words, current: str, choose: Callable[[str | None], Action]) -
     """One tap to another scale. None stands for one that is yet to be typed."""
     offered = ("5-grade", "9-grade", "csat", "achievement", "percentile")
     if _.language != "ko":
-        offered = ("percentile", "A>=90%,B>=80%,C>=70%,D>=60%,F", "mean=B", "5-grade", "9-grade")
+        offered = ("percentile", "A 90%, B 80%, C 70%, D 60%", "mean=B", "5-grade", "9-grade")
     choices = [Choice(scale_label(_, one), choose(one)) for one in dict.fromkeys([current, *offered])]
     return Menu(_("Change the grading scale"), (*choices, Choice(_("Another scale…"), choose(None))))
 

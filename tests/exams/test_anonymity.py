@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from bot.card import service as card
-from bot.card.commands import card_report
+from bot.card.views import card_report
 from bot.core.context import Context
 from bot.core.errors import error_report
 from bot.core.words import Words
@@ -46,7 +46,7 @@ class World:
     def __init__(self, folder=None, vault=VAULT):
         self.folder = folder or Path(tempfile.mkdtemp())
         self.store = Store(self.folder, vault).__enter__()
-        setup.create(self.context(0), NAME, {"size": 60})
+        setup.create(self.context(0), NAME, {"size": 60, "scale": "9-grade"})
 
     def context(self, member):
         return Context(self.store.server(1), member, NOW)
@@ -144,7 +144,7 @@ class FewerThanFive(RuleBasedStateMachine):
     @rule()
     def look_as_the_organiser(self):
         self.alike(lambda world: overview(ENGLISH, setup.overview(world.context(0))))
-        self.alike(lambda world: board(ENGLISH, boards.new_board(world.context(0), NAME)))
+        self.alike(lambda world: board(ENGLISH, boards.exam_view(world.store.server(1), world.exam.id)))
         self.alike(lambda world: cuts.trend(world.context(0), NAME))
 
     @rule(changes=changes)

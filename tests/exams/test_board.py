@@ -76,8 +76,8 @@ async def test_a_board_that_is_gone_or_out_of_reach_is_given_up(room, status, co
     room.env.inject_error("PATCH", "/channels/*/messages/*", status=status, code=code, times=None)
     for _ in range(2):
         await room.crowd(FIVE)
-        await board_after_a_round(room)
-    assert edits(room) == 1
+        await room.env.advance_time(20)
+    assert (edits(room), room.public()) == (1 + (code == 50083), [])
     assert "live board" not in await room.rep.run("exam list")
 
 

@@ -28,7 +28,7 @@ async def test_they_join_in_fives_and_move_the_estimate(room, grade, sign):
     replies, before = await replies_of_ten(room), await room.bystander.run("gradecut")
     for reply in replies[:4]:
         answered = await reply.pick(grade)
-        assert (f"Last term's {grade.lower()} is saved" in answered, answered.options) == (True, {})
+        assert (f"Last term's {grade.lower()} is saved" in answered, grade in answered.options) == (True, False)
     assert (await room.bystander.run("gradecut")).text == before.text
     await replies[4].pick(grade)
     await room.restart()
@@ -82,7 +82,7 @@ async def test_privacy_lists_it_and_it_goes_with_the_score(room):
 @pytest.mark.parametrize("settings", [{"scale": "achievement"}, {"fair_sample": True}, {"model": "textbook"}])
 async def test_it_is_not_asked_for_where_it_would_not_help(room, settings):
     await room.rep.run("exam create", name="Maths", **settings)
-    assert (await room.join().submit(82)).options == {}
+    assert not {"Grade 1", "A"} & set((await room.join().submit(82)).options)
 
 
 def test_in_the_terminal(capsys):

@@ -29,7 +29,7 @@ async def test_a_list_is_previewed_then_gives_exact_cuts_and_ranks(room):
 
     done = await preview.press("Import: this is the whole class")
     assert "Grade cuts\nGrade 1: 97\nGrade 2: 92\n" in done
-    assert "9th of 60, one of 3 tied" in await early.run("me")
+    assert "9th of 60, one of 3 tied" in await (await early.run("me")).pick("Maths")
     assert "Grade 1\nTop 2.5% · 98th percentile\n2nd of 60" in await room.join().submit(97)
     unlisted = await room.join().submit(96.5)
     assert "Nobody on the official list has this score" in unlisted

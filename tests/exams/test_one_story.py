@@ -118,7 +118,8 @@ def test_the_json_has_the_stated_grade(capsys):
 def test_a_grade_with_a_chance_is_never_said_to_go_to_nobody(capsys):
     text = printed(capsys, "--size 70 --scale A=30%,B=40%,C --q1 83 --median 88 --q3 100 --score 100")
     assert "A: nobody" not in text
-    assert re.search(r"A: (probably nobody|100)", text)
+    assert re.search(r"A: (probably nobody|\d+ \()", text)
+    assert "A: probably nobody" in printed(capsys, "--size 70 --scale A=30%,B=40%,C --median 100 --score 100")
 
 
 def test_face_value_is_the_place_among_the_submissions(capsys):

@@ -37,7 +37,7 @@ async def test_limits_on_exams(room):
 async def test_with_several_exams_a_menu_keeps_what_was_typed(room):
     await room.rep.run("exam create", name="Maths, English", size=100)
     menu = await room.join().submit("41/50", rank="7(2)")
-    assert list(menu.options) == ["Maths", "English"]
+    assert list(menu.options) == ["Maths", "English", "A new exam"]
     reply = await menu.pick("English")
     assert reply.title == "English · 82 saved"
     assert "7th of 100" in reply
@@ -54,9 +54,8 @@ async def test_names_are_found_forgivingly_but_never_guessed(room):
     assert await offered("수학중") == await offered("주") == await offered("수중") == ["수학 중간"]
     assert await offered("worldhis") == ["World History"]
     assert (await student.submit(82, exam="history")).title == "World History · 82 saved"
-    assert list((await student.submit(82, exam="수학")).options) == ["수학 중간", "수학 기말"]
-    assert list((await student.submit(82, exam="wh")).options) == ["World History"]
-    assert list((await student.submit(82, exam="학 중간")).options) == ["수학 중간"]
+    for typed, offered in {"수학": ["수학 중간", "수학 기말"], "wh": ["World History"], "학 중간": ["수학 중간"]}.items():
+        assert list((await student.submit(82, exam=typed)).options) == [*offered, f"A new exam: “{typed}”"]
     assert "no exam like “Art”" in await student.submit(82, exam="Art")
 
 
@@ -110,23 +109,24 @@ async def test_extra_credit(room):
 
 async def test_the_maximum_can_be_corrected_until_the_first_snapshot(room):
     as_points, as_share = await room.crowd([41, "90%"])
-    assert "should submit again" in await room.rep.run("exam edit", max=50, name="History")
+    assert "asked to confirm their score" in await room.rep.run("exam edit", max=50, name="History")
     assert "45/50" in await as_share.run("me")
-    assert "submit again" in await as_points.run("me")
+    assert "confirm your score" in await as_points.run("me")
     await room.crowd([30, 35, 20])
     assert "Based on 0 scores" in await room.rep.run("gradecut")
     assert "Based on 5 scores" in await as_points.submit(41)
-    assert "The maximum stays at 50" in await room.rep.run("exam edit", max=100)
+    assert "Scores have already joined out of 50" in await room.rep.run("exam edit", max=100)
+    assert "Out of 50" in await room.rep.run("exam list")
 
 
 async def test_a_slip_follows_a_corrected_class_size(room):
     await room.rep.run("exam create", name="Maths", size=28)
     student, *_ = await room.crowd(FIVE, rank="5")
-    assert "5 rank slips" in await room.rep.run("gradecut")
+    assert "by 5 report-card ranks" in await (await room.rep.run("gradecut")).explained()
     await room.rep.run("exam edit", size=227)
     assert "Grade 1\nTop 2% · 98th percentile\n5th of 227" in await (await student.run("me")).pick("Maths")
     await room.crowd(FIVE)
-    assert "rank slip" not in await room.rep.run("gradecut")
+    assert "report-card rank" not in await (await room.rep.run("gradecut")).explained()
 
 
 async def test_repeating_a_command_in_a_tied_channel_touches_no_other_exam(room):
@@ -164,13 +164,13 @@ async def test_facts_are_added_listed_refused_and_removed(room):
     await room.rep.run("exam create", name="Maths", size=227)
     assert "None yet" in await room.rep.run("exam fact")
     assert "Grade 1: 75\n" in await room.rep.run("exam fact", fact="평균 52.3, 1컷 75")
-    assert "“grade 2 cut 80” contradicts “grade 1 cut 75”" in await room.rep.run("exam fact", fact="2컷 80")
-    await (await room.rep.run("exam fact", fact="mean 50")).press("Use the new one")
-    await (await room.rep.run("exam fact", fact="mean 52.3")).press("Use the new one")
+    assert "New: grade 2 cut 80\nThat contradicts: grade 1 cut 75" in await room.rep.run("exam fact", fact="2컷 80")
+    await (await room.rep.run("exam fact", fact="mean 50")).press("Use the new")
+    await (await room.rep.run("exam fact", fact="mean 52.3")).press("Use the new")
     assert "Nothing was changed: the fact" in await room.rep.run("exam edit", scale="achievement")
     listed = await room.rep.run("exam fact")
     assert list(listed.options) == ["grade 1 cut 75", "mean 52.3"]
-    assert list((await listed.pick("grade 1 cut 75")).options) == ["mean 52.3"]
+    assert list((await listed.pick("grade 1 cut 75")).buttons) == ["Remove: mean 52.3"]
     assert "Class mean 52.3" in await room.bystander.run("gradecut")
 
 
@@ -201,7 +201,7 @@ async def test_my_card_pages(room):
     first = await student.run("me")
     assert list(first.rows) == [f"Quiz {letter}" for letter in letters[:16]]
     second = await first.press("Next")
-    assert list(second.buttons) == ["Previous"]
+    assert list(second.buttons) == ["Quiz Q", "Previous"]
     assert (await second.pick("Quiz Q")).title == "Quiz Q · your 82"
 
 

@@ -92,12 +92,11 @@ async def test_replacing_asks_first_and_the_question_survives_a_restart(room):
 
 async def test_another_exam_keeps_both_scores(room):
     (student,) = await room.crowd([82])
-    menu = await (await student.submit(64)).press("It's another exam")
-    assert (await menu.pick("A new exam")).title == "Exam 2 · 64 saved"
+    assert (await (await student.submit(64)).press("It's another exam")).title == "Exam 2 · 64 saved"
     card = await student.run("me")
     assert card.rows["Exam 1"][0] == "82/100"
     assert card.rows["Exam 2"][0] == "64/100"
-    assert list((await student.submit(70)).options) == ["A new exam", "Exam 1", "Exam 2"]
+    assert list((await student.submit(70)).options) == ["Exam 1", "Exam 2"]
 
 
 async def test_a_zero_asks_whether_the_member_was_absent(room):
@@ -113,7 +112,7 @@ async def test_tomorrows_subject_does_not_land_in_todays_exam(room):
     await room.crowd([82])
     await room.env.advance_time(24 * 3600 + 1)
     menus = [await room.join().submit(score) for score in (55, 66)]
-    assert list(menus[0].options) == ["A new exam", "Exam 1"]
+    assert list(menus[0].options) == ["Exam 1", "A new exam"]
     assert [(await menu.pick("A new exam")).title for menu in menus] == [
         "Exam 2 · 55 saved",
         "Exam 2 · 66 saved",

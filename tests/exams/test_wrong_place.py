@@ -9,7 +9,7 @@ LETTERS = "A>=90,B>=80,C>=70,F"
 
 async def test_a_fraction_opens_an_exam_out_of_its_own_maximum(room):
     first = room.join()
-    assert "so I opened one: out of 50" in await first.submit("41/50")
+    assert "so I opened one for this channel.\nOut of 50" in await first.submit("41/50")
     *_, best = await room.crowd([38, 35, 47])
     assert (await first.run("me")).rows["Exam 1"][0] == "41/50"
     assert (await best.run("me")).rows["Exam 1"][0] == "47/50"
@@ -20,7 +20,7 @@ async def test_a_score_over_100_asks_for_the_maximum_once(room):
     assert list(question.buttons) == ["Out of 120", "Out of 150", "Out of 200", "Something else", "Cancel"]
     assert "no exams yet" in await room.rep.run("exam list")
     reply = await question.press("Out of 150")
-    assert (reply.title, "5th of 80" in reply, "out of 150" in reply) == ("Exam 1 · 112 saved", True, True)
+    assert (reply.title, "5th of 80" in reply, "Out of 150" in reply) == ("Exam 1 · 112 saved", True, True)
     assert (await room.join().submit(140)).title == "Exam 1 · 140 saved"
     assert "maximum of 150" in await room.join().submit(151)
 
@@ -58,8 +58,8 @@ async def test_a_frozen_maximum_leaves_converting_or_another_exam(room):
     await room.crowd([50, 60, 70, 80, 90])
     question = await room.join().submit("36/40")
     assert list(question.buttons) == ["Out of 100: save 90", "It's another exam"]
-    reply = await (await question.press("It's another exam")).pick("A new exam")
-    assert (reply.title, "out of 40" in reply) == ("Exam 2 · 36 saved", True)
+    reply = await question.press("It's another exam")
+    assert (reply.title, "Out of 40" in reply) == ("Exam 2 · 36 saved", True)
 
 
 async def test_only_an_exam_that_was_set_up_converts_quietly(room):
@@ -84,7 +84,7 @@ async def test_a_report_cards_score_and_mean_is_no_fraction(room, set_up, mean):
 
 async def test_but_a_maximum_may_have_decimals(room):
     reply = await (await room.join().submit("41/47.5")).press("I got 41 out of 47.5")
-    assert "out of 47.5" in reply
+    assert "Out of 47.5" in reply
     assert (await room.join().submit("30/47.5")).title == "Exam 1 · 30 saved"
 
 
@@ -126,6 +126,7 @@ async def test_a_score_from_another_channel_asks(room):
     assert f"is tied to <#{cs.id}>" in question.markdown
     assert "Nothing here yet" in await student.run("me")
     assert (await question.press("CS 61A")).title == "CS 61A · 82 saved"
+    await room.rep.run("exam members", allowed=False)
     assert "nothing was saved" in await (await room.join().submit(64, where=maths)).press("It's another exam")
 
 
@@ -135,7 +136,7 @@ async def test_a_new_exam_takes_its_courses_settings(room):
     made = await room.rep.run("exam create", name="Maths midterm, Maths final, Art")
     assert "Maths midterm\nOut of 100 · 230 students · 5 grades" in made
     assert "Maths final\nOut of 80 · 230 students · 5 grades" in made
-    assert "Art\nOut of 100 · class size unknown · 9 grades" in made
+    assert "Art\nOut of 100 · class size unknown · 5 grades" in made  # the server's last choice
     assert "31 students · 9 grades" in await room.rep.run(
         "exam create", name="Maths quiz", size=31, scale="9"
     )

@@ -84,7 +84,7 @@ async def test_what_a_button_holds_in_memory_goes_with_the_score(room):
     assert "expired" in await question.press("Correct it to 85")
 
 
-@pytest.mark.parametrize("label", ["# big", "## big", "-# small", "- item", "1. item"])
+@pytest.mark.parametrize("label", ["# big", "## big", "-# small", "- one item", "1. item"])
 async def test_a_grade_label_starts_no_heading_or_list(room, label):
     await room.rep.run("course create", name="Law", parts="Essay 95, Final 5", scale=f"{label}>=50,F")
     await room.rep.run("exam create", name="Quiz", scale=f"{label}>=50,F")

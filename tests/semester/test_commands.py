@@ -38,7 +38,7 @@ async def test_a_semester_on_a_curve(room):
     assert "With 60, your total would be 81.6:\nMost likely grade" in await student.run("need", score="60")
     card = await student.run("me")
     assert re.search(r"Average grade [\d.]+, probably \d to \d · 1 course, by credits", card.text)
-    assert re.search(r"Maths: Most likely grade \d \(\d+%\) · from 11 scores", card.text)
+    assert re.search(r"Maths: Most likely grade \d \(\d+%\) · achievement [A-E]\n↳ [\d.]+ of the \d+ points marked · about \d+.. of \d+ .+ · from 11 scores", card.text)
 
     await room.rep.run("exam create", name="Maths final", max=80)
     await student.submit(60, exam="final")
@@ -94,7 +94,7 @@ async def test_organisers_link_edit_list_and_delete(room):
     await room.rep.run("exam create", name="Further Maths midterm")
     unsure = await room.rep.run("course create", name="Maths", parts=PARTS)
     assert "I'm not sure which exam is meant" in unsure
-    assert "scores from Further Maths midterm" in await unsure.pick("Midterm = Further Maths midterm")
+    assert "scores from Further Maths midterm" in await unsure.pick("Link: Midterm = Further Maths midterm")
     assert "already in use" in await room.rep.run("course create", name="maths", parts=PARTS)
 
     asked = await room.rep.run("course edit", parts="Midterm 50, Final 50", credits="3")
@@ -165,7 +165,7 @@ async def test_the_longest_replies_fit(room):
     for name in names[::-1]:
         reply = await student.run("need", course=name, marks="*a 6543.21/9999.5")
     assert reply.has_chart and "**" + "*" * 20 not in reply.markdown
-    assert (await student.run("me")).text.count("Most likely") == MOST_COURSES + 8
+    assert (await student.run("me")).text.count("Most likely") == MOST_COURSES
 
 
 def test_the_page_names_every_command_and_option():

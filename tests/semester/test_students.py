@@ -101,7 +101,7 @@ async def test_marks_and_a_mean_go_in_through_forms_and_are_kept(room):
     told = await asked.fill_in("Give the mean of Essay", means="39")
 
     def place(reply):
-        return int(re.search(r"That total is about (\d+)\w\w of 230", reply.text)[1])
+        return int(re.search(r"That total: about (\d+)\w\w of 230", reply.text)[1])
 
     assert "What is the class mean" not in told and place(told) > place(asked)
     await room.restart()
@@ -122,7 +122,7 @@ async def test_a_slip_is_the_rank_so_far(room):
     await room.rep.run("exam create", name="Maths midterm", size=120)
     await room.rep.run("course create", name="Maths", parts="Midterm 50, Final 50")
     await room.bystander.submit(82, rank="23")
-    assert "That total is about 23rd of 120\n" in await room.bystander.run("need")
+    assert "That total: about 23rd of 120\n" in await room.bystander.run("need")
 
 
 @pytest.mark.parametrize(

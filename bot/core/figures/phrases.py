@@ -94,6 +94,7 @@ _PHRASES = (
         rf"{_IS}(?(top)(?:above |over |at least )?|(?:below |under )?){_VALUE}"
         r"(?(top)(?: ?이상)?|(?: ?이하)?)",
     ),
+    ("percentile", rf"백분위 ?(?P<share>{NUMBER})(?:에 해당하는| ?컷)(?: 점수)?{_IS}{_VALUE}"),
     ("rank", rf"{_PLACE} ?(?:[등위](?: ?점수| ?컷)?|(?:st|nd|rd|th) (?:place|highest{_SCORE})){_IS}{_VALUE}"),
     ("rank", rf"rank {_PLACE}(?: ?[:=] ?| is | was ){_VALUE}"),
     ("rank", rf"(?P<value>{NUMBER})점[이은]? ?\(?(?:전교 ?)?{_PLACE} ?[등위](?!급)"),

@@ -57,9 +57,9 @@ def _unsaid(context: Context) -> Exam | str:
 
 
 def reached_from_here(context: Context, exam: Exam) -> Exam:
-    """Once one classmate has said that scores from this channel are for it, the next isn't asked."""
+    """An unnamed exam's channel is only presumed. Once a classmate says otherwise, the next isn't asked."""
     is_elsewhere = context.channels and exam.channel not in (None, *context.channels)
-    if not is_elsewhere or exam.opener or context.channels[0] in exam.other_channels:
+    if not is_elsewhere or exam.name or not exam.is_members or context.channels[0] in exam.other_channels:
         return exam
     return replace(exam, other_channels=(*exam.other_channels, context.channels[0])[-MOST_OTHER_CHANNELS:])
 

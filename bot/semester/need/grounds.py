@@ -54,14 +54,15 @@ def assumptions_section(_: Words, plan: Plan) -> Section:
 
 
 def basis(_: Words, plan: Plan, scale: str) -> str:
+    """`scale` is its name."""
     if plan.grading.whole:
         return dotted(
-            [scale_label(_, scale), _("The total is rounded to a whole number, so 89.5 counts as 90.")]
+            [scale, _("The total is rounded to a whole number, so 89.5 counts as 90.")]
         )
     if plan.grading.scale.is_absolute:
-        return dotted([scale_label(_, scale), _("The total is rounded to two decimals.")])
+        return dotted([scale, _("The total is rounded to two decimals.")])
     size = size_text(_, plan.size)
-    return dotted([scale_label(_, scale), size, _("An estimate among those who take this course.")])
+    return dotted([scale, size, _("An estimate among those who take this course.")])
 
 
 def rank_so_far(_: Words, top: Range, size: int | None) -> str:

@@ -52,7 +52,7 @@ def need(_: Words, planned: CoursePlan, options: NeedOptions) -> Report:
         (*answer_lines(_, plan), rough if plan.rests_on_little else ""),
         chance_chart(_, plan),
         (parts, assumptions_section(_, plan)),
-        f"{basis(_, plan, planned.scale)} {waiting}".strip(),
+        f"{basis(_, plan, scale_label(_, planned.scale))} {waiting}".strip(),
         (grade_menu(_, plan, asked), *scales),
         buttons,
     )
@@ -97,7 +97,7 @@ def own_report(_: Words, own: OwnPlan, chart: Chart | None) -> Report:
         (*answer_lines(_, plan), rough),
         chart,
         (parts_section(_, plan, own.course), assumptions_section(_, plan)),
-        basis(_, plan, _scale_name(_, own.scale or "")),
+        basis(_, plan, _scale_name(_, own.scale) if own.scale else ""),
     )
 
 
