@@ -12,6 +12,7 @@ from bot.core.settings import SETTINGS
 from bot.core.terminal import chart_option, json_option, options, print_json, print_report, save_chart, worded
 from bot.core.words import Words, number
 from bot.estimate import service
+from bot.estimate.files import ScoreFile
 from bot.estimate.service import EstimateOptions, OwnEstimate
 from bot.exams.cuts.charts import standing_chart
 from bot.exams.cuts.explanation import how_bayes_got_here
@@ -81,9 +82,9 @@ def estimate(
     if column and not file:
         raise click.UsageError(_("--column needs --file."))
     figures = {kind: typed for kind in KINDS if (typed := declared.pop(kind, None)) is not None}
-    data = file.read(LARGEST_FILE + 1) if file else None
+    data = ScoreFile(file.read(LARGEST_FILE + 1), column) if file else None
     result = service.estimate(
-        EstimateOptions(scores, data, column, figures, facts, slips, score, last_grades or "", declared)
+        EstimateOptions(scores, data, figures, facts, slips, score, last_grades or "", declared)
     )
     if chart:
         save_chart(_, _chart(_, result), chart)

@@ -9,22 +9,19 @@ from functools import partial
 import numpy as np
 
 from bot.core.facts import parse_facts
-from bot.core.grading import checked_maximum, parse_grade, scale_max, usual_step
+from bot.core.grading import parse_grade, usual_step
 from bot.core.settings import Given, configured
 from bot.core.typed import (
     TypedScore,
-    implied_maximum,
-    parse_number,
     parse_one_score,
     parse_scores,
-    parse_signed,
     parse_slip,
     parse_typed,
     points_on,
 )
+from bot.estimate.files import ScoreFile, maximum_and_file
 from bot.exams.cuts.summary import Summary, summary_of
 from bot.score_lists.results import ScoreList
-from bot.score_lists.service import read_scores
 from engine.census import Census
 from engine.errors import UserError
 from engine.evidence import Evidence, ExamSpec, Fact, FactKind, Poll, Recall, Slip
@@ -40,8 +37,7 @@ class EstimateOptions:
     """All as typed."""
 
     scores: tuple[str, ...]
-    file: bytes | None
-    column: str | None
+    file: ScoreFile | None
     figures: dict[FactKind, str]
     facts: tuple[str, ...]
     slips: tuple[tuple[str, str], ...]  # further scores, each with its rank
@@ -70,7 +66,7 @@ def estimate(options: EstimateOptions) -> OwnEstimate:
         *figures.values(),
         *_values_in(options.facts),
     ]
-    max_score, read = _maximum_and_file(options, typed)
+    max_score, read = maximum_and_file(options.file, options.settings, typed)
     settings = configured({**options.settings, "max": max_score})
     spec = settings["spec"]
 
@@ -95,30 +91,6 @@ def estimate(options: EstimateOptions) -> OwnEstimate:
     if isinstance(posterior, Census) and score is not None and posterior.has(score):
         rank = posterior.rank(score)
     return OwnEstimate(summary_of(evidence, posterior, score, rank), read)
-
-
-def _maximum_and_file(
-    options: EstimateOptions, typed: list[TypedScore]
-) -> tuple[float | None, ScoreList | None]:
-    """The maximum is the given one, else the scale's, the file's, or that of the fractions typed."""
-    given = options.settings
-    extra_credit = parse_number(given["extra_credit"] or "0")
-    max_score = (
-        scale_max(given["scale"] or "")
-        if given["max"] is None
-        else checked_maximum(parse_number(given["max"]))
-    )
-    if options.file is None:
-        return max_score or implied_maximum(typed, extra_credit), None
-    lowest = parse_signed(given["min"] or "0")
-    read_on = partial(
-        read_scores, options.file, extra_credit=extra_credit, min_score=lowest, column=options.column
-    )
-    read = read_on(max_score)
-    if max_score or read.stated_max:
-        return max_score or read.stated_max, read
-    implied = implied_maximum([*typed, TypedScore(max(read.scores))], extra_credit)
-    return implied, read_on(implied) if implied else read
 
 
 def _recall(text: str, scale: Scale) -> Recall:
