@@ -32,7 +32,10 @@ def check_facts(spec: ExamSpec, facts: Sequence[Fact]) -> None:
     """Raises a `UserError` for the first fact that can't hold, alone or with those before it."""
     for count, fact in enumerate(facts):
         if message := _fault(spec, fact):
-            raise UserError(message, fact=fact)
+            setting = (
+                "scale" if fact.grade and fact.value <= spec.ceiling else "size" if fact.people else "max"
+            )
+            raise UserError(message, fact=fact, mended_by=setting)
         earlier = facts[:count]
         if not could_hold(spec, [*earlier, fact]):
             # Name a fact that contradicts this one alone, or else the one that tips the balance.

@@ -8,7 +8,7 @@ from babel.messages.pofile import write_po
 from discord import app_commands
 
 import bot.client  # noqa: F401  (registers the commands)
-from bot.core.chat.commands import TOP_LEVEL
+from bot.core.chat.commands import MESSAGE_COMMANDS, TOP_LEVEL
 from bot.core.words import FEATURES, catalogue
 
 
@@ -37,7 +37,7 @@ def names_of_commands():
             names.append(command.name)
             for option in command.parameters:
                 names += [option.display_name, *(choice.name for choice in option.choices)]
-    return list(dict.fromkeys(names))
+    return list(dict.fromkeys([*names, *(command.name for command in MESSAGE_COMMANDS)]))
 
 
 def keys_in_use():

@@ -76,6 +76,7 @@ def embed_parts(embed):
 class Person:
     def __init__(self, room, actor, locale):
         self.room, self.actor, self.locale = room, actor, locale
+        self.extra = {}  # for each interaction's payload
 
     def speaking(self):
         """simcord's locale is fixed, so it is changed on the way out."""
@@ -83,7 +84,7 @@ class Person:
 
         def localised(*args, **kwargs):
             record, payload = original(*args, **kwargs)
-            return record, payload | {"locale": self.locale, "guild_locale": self.room.locale}
+            return record, payload | {"locale": self.locale, "guild_locale": self.room.locale} | self.extra
 
         return patch.object(interactions, "base_payload", localised)
 
@@ -112,10 +113,27 @@ class Person:
         with self.forging(custom_id):
             return await reply.press(next(iter(reply.buttons)))
 
-    async def fill_in(self, board, label, **values):
+    async def fill_in(self, reply, label, **values):
+        """Fields that aren't given keep what they open with."""
         with self.speaking():
-            form = await self.actor.click(board.message, custom_id=board.buttons[label])
-            return self.private_reply(await self.actor.submit_modal(form, values))
+            if label in reply.options:
+                form = await self.actor.select(
+                    reply.message, [reply.options[label]], custom_id=reply.menus[label]
+                )
+            else:
+                form = await self.actor.click(reply.message, custom_id=reply.buttons[label])
+            return await self._send(form, values)
+
+    async def ask_about(self, message, where=None, **values):
+        """Through the message's own menu."""
+        with self.speaking():
+            form = await self.actor.context_menu(where or self.room.channel, "Where do I stand?", message)
+            return await self._send(form, values) if form.modal else self.private_reply(form)
+
+    async def _send(self, form, values):
+        boxes = [row["component"] for row in form.modal["components"]]
+        self.prefilled = {box["custom_id"]: box["value"] for box in boxes if box.get("value")}
+        return self.private_reply(await self.actor.submit_modal(form, self.prefilled | values))
 
     async def suggestions(self, command, option, typed):
         with self.speaking():

@@ -1,5 +1,7 @@
 """Errors in the reader's language."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Protocol, runtime_checkable
 
 from bot.core.facts import fact_name
@@ -17,6 +19,16 @@ class Named(Protocol):
     """A detail that has a name in each language."""
 
     def name_in(self, _: Words) -> str: ...
+
+
+@contextmanager
+def option(name: str) -> Iterator[None]:
+    """Notes on an error which option it lies in, for the terminal to name."""
+    try:
+        yield
+    except UserError as error:
+        error.add_note(name)
+        raise
 
 
 def error_line(_: Words, error: UserError) -> str:

@@ -102,10 +102,6 @@ def read_figures(text: str, spec: ExamSpec, points: Points | None = None) -> Fig
     return Figures(_agreed(own), _agreed(national), _left(post, used))
 
 
-def parse_facts(text: str, spec: ExamSpec, points: Points | None = None) -> tuple[Fact, ...]:
-    return read_figures(text, spec, points).facts
-
-
 def _post(text: str, labels: tuple[str, ...] = ()) -> Post:
     if len(text) > LONGEST_POST:
         raise UserError(
@@ -122,6 +118,7 @@ def _check_class(post: Post, size: int | None, spec: ExamSpec) -> None:
             "These figures are for {stated} students, and this exam has {size}. They may be another group's.",
             stated=size,
             size=spec.size,
+            mended_by="size",
         )
 
 
@@ -172,6 +169,7 @@ def _why_none(post: Post, text: str) -> UserError:
         return UserError(
             "{text} needs the size of the class that it is a rank in. Add it, like `n=227`.",
             text=ranks[0].text,
+            mended_by="size",
         )
     if bands := [band for band in post.having("band") if band.parts.keys() & {"to", "tens"}]:
         return UserError(

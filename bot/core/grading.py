@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bot.core.grade_tables import ACHIEVEMENT, GradeRow, read_table
 from bot.core.mean_curves import is_mean_curve, mean_curve_label, read_mean_curve
 from bot.core.report import Action, Choice, Form, FormField, Menu, Question, Report, again
-from bot.core.typed import MOST_EXTRA_CREDIT, search_form, tidy
+from bot.core.typed import MOST_EXTRA_CREDIT, parse_number, search_form, tidy
 from bot.core.words import N_, Words
 from engine import scales
 from engine.errors import UserError
@@ -120,9 +120,15 @@ def make_spec(
     if not 0.001 <= step <= max_score:
         raise UserError("The step between scores must be between 0.001 and the maximum.")
     if not 0 <= extra_credit <= (most := round(MOST_EXTRA_CREDIT * max_score, 6)):
-        raise UserError("Extra credit can be at most 20% of the maximum, which is {most} points.", most=most)
+        raise UserError(
+            "Extra credit can be at most 20% of the maximum, which is {most} points.",
+            most=most,
+            mended_by="extra-credit",
+        )
     if not -max_score <= min_score <= 0:
-        raise UserError("The lowest possible score must be between {least} and 0.", least=-max_score)
+        raise UserError(
+            "The lowest possible score must be between {least} and 0.", least=-max_score, mended_by="min"
+        )
     # Widened to a whole number of steps, so that 0 stays a possible score.
     lowest = round(min_score // step * step, 6) if round(min_score / step, 6) % 1 else float(min_score)
     return ExamSpec(max_score, step, size, parse_scale(scale, max_score), extra_credit, lowest)
@@ -130,14 +136,20 @@ def make_spec(
 
 def checked_maximum(max_score: float) -> float:
     if not 1 <= max_score <= LARGEST_MAX:
-        raise UserError("The maximum must be between 1 and {most}.", most=LARGEST_MAX)
+        raise UserError("The maximum must be between 1 and {most}.", most=LARGEST_MAX, mended_by="max")
     return max_score
 
 
 def checked_size(size: int) -> int:
     if not 1 <= size <= LARGEST_SIZE:
-        raise UserError("The class size must be between 1 and {most}.", most=LARGEST_SIZE)
+        raise UserError("The class size must be between 1 and {most}.", most=LARGEST_SIZE, mended_by="size")
     return size
+
+
+def parse_size(text: str) -> int | None:
+    """From a form, whose field may be left empty."""
+    digits = re.sub(r"(?<=[0-9]),(?=[0-9]{3})| ?(?:명|students?|people)$", "", text.strip())
+    return checked_size(round(parse_number(digits))) if digits else None
 
 
 def usual_step(max_score: float) -> float:
@@ -171,7 +183,11 @@ def parse_scale(text: str, max_score: float) -> Scale:
     scale = SCALES[name].scale if name in SCALES else name
     if isinstance(scale, Scale):
         return scale
-    return read_mean_curve(scale) if is_mean_curve(scale) else read_table(scale).on(max_score)
+    try:
+        return read_mean_curve(scale) if is_mean_curve(scale) else read_table(scale).on(max_score)
+    except UserError as error:
+        error.details.setdefault("mended_by", "scale")
+        raise
 
 
 def _is_table(scale: str) -> bool:

@@ -43,9 +43,17 @@ def worded(command: Callable[..., None]) -> Callable[..., None]:
         try:
             command(_, **given)
         except UserError as error:
-            raise click.UsageError(unstyled(error_line(_, error))) from error
+            raise click.UsageError(_with_options(_, error)) from error
 
     return run
+
+
+def _with_options(_: Words, error: UserError) -> str:
+    """After the option that it lies in, and before the one that mends it, if the command has that."""
+    line = "".join(f"--{name}: " for name in getattr(error, "__notes__", ())) + unstyled(error_line(_, error))
+    mender, command = f"--{error.details.get('mended_by')}", click.get_current_context().command
+    is_offered = any(mender in parameter.opts for parameter in command.params) and mender not in line
+    return f"{line} {_('See {option}.', option=mender)}" if is_offered else line
 
 
 def print_json(value: object) -> None:

@@ -162,6 +162,7 @@ def implied_maximum(scores: Iterable[TypedScore], extra_credit: float = 0.0) -> 
             "Please give the maximum.",
             score=float(highest),
             maximum=maxima[-1],
+            mended_by="max",
         )
     return None
 
@@ -177,14 +178,18 @@ def score_within(
             "That takes points off {out_of}, but the exam is out of {maximum}. Give the points you earned.",
             out_of=typed.out_of,
             maximum=max_score,
+            mended_by="max",
         )
     score = typed.on(max_score)
     if score < min_score and min_score:
         raise UserError(
-            "{score} is less than the lowest possible score, {lowest}.", score=score, lowest=min_score
+            "{score} is less than the lowest possible score, {lowest}.",
+            score=score,
+            lowest=min_score,
+            mended_by="min",
         )
     if score < min_score:
-        raise UserError(NEGATIVE, text=number(score))
+        raise UserError(NEGATIVE, text=number(score), mended_by="min")
     if score <= round(max_score + extra_credit, DECIMALS):
         return score
     if typed.is_fraction:
@@ -198,6 +203,7 @@ def score_within(
         "{score} is more than the maximum of {maximum}. If it is out of something else, write `41/50`.",
         score=score,
         maximum=max_score + extra_credit,
+        mended_by="max",
     )
 
 
@@ -217,7 +223,9 @@ def parse_slip(text: str, class_size: int | None) -> Rank:
     size = int(own_size) if own_size else class_size
     if size is None:
         raise UserError(
-            "I don't know the class size, so add it to the rank {text}, like `52/227`.", text=text
+            "I don't know the class size, so add it to the rank {text}, like `52/227`.",
+            text=text,
+            mended_by="size",
         )
     if min(place, ties) < 1 or not place + ties - 1 <= size <= LARGEST_CLASS:
         raise UserError(

@@ -6,7 +6,7 @@ from typing import Any, BinaryIO, get_args
 
 import click
 
-from bot.core.facts import KINDS
+from bot.core.facts import KINDS, figures_lines
 from bot.core.report import Chart, Report, Section
 from bot.core.settings import SETTINGS
 from bot.core.terminal import chart_option, json_option, options, print_json, print_report, save_chart, worded
@@ -115,6 +115,8 @@ def _as_json(result: OwnEstimate) -> dict[str, object]:
     }
     if standing:
         summary["you"] = asdict(standing) | {"grade": result.summary.grade}
+        if not result.summary.scale.has_grades:
+            summary["you"] = asdict(standing) | {"grade": None, "grades": {}}
     if result.read:
         summary["columns"] = [asdict(column) for column in result.read.columns]
         summary["skipped"] = [{"row": one.row, "why": one.why.name.lower()} for one in result.read.skipped]
@@ -131,7 +133,8 @@ def _report(_: Words, result: OwnEstimate) -> Report:
     mean = (mean_line(_, summary),) if summary.standing else ()
     working = (seats_section(_, summary),) if summary.is_exact else how_bayes_got_here(_, summary)
     file = (Section(_("The file"), reading_lines(_, result.read)),) if result.read else ()
-    return replace(body, lines=(*body.lines, *mean), sections=(*body.sections, *working, *file))
+    said = (line for figures in result.figures for line in figures_lines(_, figures))
+    return replace(body, lines=(*body.lines, *mean, *said), sections=(*body.sections, *working, *file))
 
 
 def _chart(_: Words, result: OwnEstimate) -> Chart:

@@ -8,7 +8,8 @@ from functools import partial
 
 import numpy as np
 
-from bot.core.facts import parse_facts
+from bot.core.errors import option
+from bot.core.facts import Figures, read_figures, stated_paper
 from bot.core.grading import parse_grade, usual_step
 from bot.core.settings import Given, configured
 from bot.core.typed import (
@@ -27,7 +28,8 @@ from engine.errors import UserError
 from engine.evidence import Evidence, ExamSpec, Fact, FactKind, Poll, Recall, Slip
 from engine.facts import check_facts
 from engine.inference import infer
-from engine.scales import Scale
+from engine.national import graded_nationally
+from engine.scales import CSAT, Scale
 
 STEPS = (1.0, 0.5, 0.25, 0.1, 0.01)
 
@@ -52,6 +54,7 @@ class OwnEstimate:
 
     summary: Summary
     read: ScoreList | None
+    figures: tuple[Figures, ...]  # what was read from each text
 
 
 def estimate(options: EstimateOptions) -> OwnEstimate:
@@ -66,16 +69,23 @@ def estimate(options: EstimateOptions) -> OwnEstimate:
         *figures.values(),
         *_values_in(options.facts),
     ]
+    stated = list(map(stated_paper, options.facts))
+    typed += [TypedScore(0, maximum, is_fraction=True) for maximum, _ in stated if maximum]
     max_score, read = maximum_and_file(options.file, options.settings, typed)
-    settings = configured({**options.settings, "max": max_score})
+    size = options.settings.get("size") or next(filter(None, (size for _, size in stated)), None)
+    settings = configured({**options.settings, "max": max_score, "size": size})
     spec = settings["spec"]
 
     points = partial(points_on, spec)
     slips = sorted(Slip(points(score), parse_slip(rank, spec.size).top) for score, rank in with_slips)
     scores = sorted([*map(points, listed), *(read.scores if read else ()), *(slip.score for slip in slips)])
+    with option("fact"):
+        found = tuple(read_figures(text, spec) for text in options.facts)
+    national = tuple(dict.fromkeys(cut for one in found for cut in one.national))
+    check_facts(replace(spec, scale=CSAT, size=None), national)
     facts = (
         *(Fact(kind, points(figure)) for kind, figure in figures.items()),
-        *(fact for text in options.facts for fact in parse_facts(text, spec)),
+        *(fact for one in found for fact in one.facts),
     )
     check_facts(spec, facts)
     settings["spec"] = replace(spec, step=_finest_step(scores, spec.max_score))
@@ -86,16 +96,19 @@ def estimate(options: EstimateOptions) -> OwnEstimate:
         recall=_recall(options.last_grades, spec.scale),
         **known,
     )
+    evidence = graded_nationally(evidence, national)
     posterior, score = infer(evidence), points(asked[0]) if asked else None
     rank = None
     if isinstance(posterior, Census) and score is not None and posterior.has(score):
         rank = posterior.rank(score)
-    return OwnEstimate(summary_of(evidence, posterior, score, rank), read)
+    return OwnEstimate(
+        replace(summary_of(evidence, posterior, score, rank), is_national=bool(national)), read, found
+    )
 
 
 def _recall(text: str, scale: Scale) -> Recall:
     typed = [word for word in re.split(r"[,;\s]+", text) if word]
-    if typed and scale.is_absolute:
+    if typed and not scale.has_seats:
         raise UserError("Last term's grades help only on a scale by rank, where each grade's share is known.")
     standing = dict(zip(scale.labels, scale.normal_scores(), strict=True)) if typed else {}
     return Recall(len(typed), sum(standing[parse_grade(word, scale)] for word in typed))
@@ -110,7 +123,7 @@ def _values_in(facts: Sequence[str]) -> list[TypedScore]:
 
     for text in facts:
         with suppress(UserError):  # a fact is refused once the paper is known, since `50점 3명` depends on it
-            parse_facts(text, ExamSpec(), noted)
+            read_figures(text, ExamSpec(), noted)
     return values
 
 

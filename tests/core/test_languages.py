@@ -59,7 +59,7 @@ def test_no_two_classes_share_a_name():
 
 def synced(room):
     (request,) = [request for request in room.env.http_requests if request.method == "PUT"]
-    return request.json
+    return [command for command in request.json if command["type"] == 1]
 
 
 def walk(items):

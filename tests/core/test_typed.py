@@ -4,13 +4,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.core.facts import parse_facts
+from bot.core.facts import read_figures
 from bot.core.grading import SCALES, make_spec, scale_label
 from bot.core.typed import parse_score, parse_slip
 from bot.core.words import LANGUAGES, Words
 from engine.errors import UserError
 from engine.evidence import ExamSpec, Fact, FactKind, Rank
 from engine.scales import FIVE_GRADE, HISTORY, Rule, Scale
+
+
+def parse_facts(text, spec):
+    return read_figures(text, spec).facts
 
 
 def cause(function, *arguments, **options):

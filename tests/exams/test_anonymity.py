@@ -25,6 +25,7 @@ from bot.exams.cuts import views
 from bot.exams.facts import service as facts
 from bot.exams.facts.commands import _facts_report
 from bot.exams.official import service as official
+from bot.exams.setup import rounds
 from bot.exams.setup import service as setup
 from bot.exams.setup.views import overview
 from bot.exams.snapshots import own_row
@@ -150,6 +151,13 @@ class FewerThanFive(RuleBasedStateMachine):
     @rule(changes=changes)
     def edit(self, changes):
         self.alike(lambda world: setup.edit(world.context(0), NAME, None, changes))
+
+    @rule(max_score=st.sampled_from([None, 100.0, 150.0]))
+    def remark(self, max_score):
+        before = self.worlds[0].exam.spec.max_score
+        self.alike(lambda world: rounds.remark(world.context(0), NAME, max_score, confirmed=True))
+        (number, scores, slips), now = self.fresh, self.worlds[0].exam.spec.max_score
+        self.fresh = number, tuple(round(score * (now / before), 6) for score in scores), slips
 
     @rule(closed=st.booleans())
     def close_or_reopen(self, closed):

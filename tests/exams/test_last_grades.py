@@ -28,7 +28,10 @@ async def test_they_join_in_fives_and_move_the_estimate(room, grade, sign):
     replies, before = await replies_of_ten(room), await room.bystander.run("gradecut")
     for reply in replies[:4]:
         answered = await reply.pick(grade)
-        assert (f"Last term's {grade.lower()} is saved" in answered, grade in answered.options) == (True, False)
+        assert (f"Last term's {grade.lower()} is saved" in answered, grade in answered.options) == (
+            True,
+            False,
+        )
     assert (await room.bystander.run("gradecut")).text == before.text
     await replies[4].pick(grade)
     await room.restart()

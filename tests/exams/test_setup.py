@@ -54,7 +54,11 @@ async def test_names_are_found_forgivingly_but_never_guessed(room):
     assert await offered("수학중") == await offered("주") == await offered("수중") == ["수학 중간"]
     assert await offered("worldhis") == ["World History"]
     assert (await student.submit(82, exam="history")).title == "World History · 82 saved"
-    for typed, offered in {"수학": ["수학 중간", "수학 기말"], "wh": ["World History"], "학 중간": ["수학 중간"]}.items():
+    for typed, offered in {
+        "수학": ["수학 중간", "수학 기말"],
+        "wh": ["World History"],
+        "학 중간": ["수학 중간"],
+    }.items():
         assert list((await student.submit(82, exam=typed)).options) == [*offered, f"A new exam: “{typed}”"]
     assert "no exam like “Art”" in await student.submit(82, exam="Art")
 
@@ -164,7 +168,9 @@ async def test_facts_are_added_listed_refused_and_removed(room):
     await room.rep.run("exam create", name="Maths", size=227)
     assert "None yet" in await room.rep.run("exam fact")
     assert "Grade 1: 75\n" in await room.rep.run("exam fact", fact="평균 52.3, 1컷 75")
-    assert "New: grade 2 cut 80\nThat contradicts: grade 1 cut 75" in await room.rep.run("exam fact", fact="2컷 80")
+    assert "New: grade 2 cut 80\nThat contradicts: grade 1 cut 75" in await room.rep.run(
+        "exam fact", fact="2컷 80"
+    )
     await (await room.rep.run("exam fact", fact="mean 50")).press("Use the new")
     await (await room.rep.run("exam fact", fact="mean 52.3")).press("Use the new")
     assert "Nothing was changed: the fact" in await room.rep.run("exam edit", scale="achievement")

@@ -38,7 +38,11 @@ async def test_a_semester_on_a_curve(room):
     assert "With 60, your total would be 81.6:\nMost likely grade" in await student.run("need", score="60")
     card = await student.run("me")
     assert re.search(r"Average grade [\d.]+, probably \d to \d · 1 course, by credits", card.text)
-    assert re.search(r"Maths: Most likely grade \d \(\d+%\) · achievement [A-E]\n↳ [\d.]+ of the \d+ points marked · about \d+.. of \d+ .+ · from 11 scores", card.text)
+    assert re.search(
+        r"Maths: Most likely grade \d \(\d+%\) · achievement [A-E]\n"
+        r"↳ [\d.]+ of the \d+ points marked · about \d+.. of \d+ .+ · from 11 scores",
+        card.text,
+    )
 
     await room.rep.run("exam create", name="Maths final", max=80)
     await student.submit(60, exam="final")
@@ -72,7 +76,7 @@ async def test_a_semester_in_korean(korean_room):
 
 async def test_safe_and_out_of_reach_are_said_kindly(room):
     await room.rep.run("course create", name="Law", parts="Essay 80, Final 20", scale="A>=90,B>=75,C>=50,F")
-    await room.rep.run("course create", name="Art", parts="Midterm 95, Final 5")
+    await room.rep.run("course create", name="Art", parts="Midterm 95, Final 5", scale="9-grade")
     student = room.join()
     beyond = await student.run("need", course="Law", grade="a", marks="75%")
     assert "A is out of reach this time, but it is only one semester." in beyond

@@ -40,9 +40,14 @@ class Option(NamedTuple):
 
 def group(name: str, description: str, *, for_organisers: bool = False) -> app_commands.Group:
     """A command with subcommands, such as /exam. Pass it to `slash` as `parent`."""
-    permissions = discord.Permissions(manage_guild=True) if for_organisers else None
-    made = app_commands.Group(name=name, description=description, default_permissions=permissions)
-    TOP_LEVEL.append(app_commands.guild_only(app_commands.guild_install(made)) if for_organisers else made)
+    made = app_commands.Group(name=name, description=description)
+    if for_organisers:
+        made.default_permissions = discord.Permissions(manage_guild=True)
+        made.allowed_contexts = app_commands.AppCommandContext(
+            guild=True, dm_channel=False, private_channel=False
+        )
+        made.allowed_installs = app_commands.AppInstallationType(guild=True, user=False)
+    TOP_LEVEL.append(made)
     return made
 
 

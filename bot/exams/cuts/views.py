@@ -121,7 +121,10 @@ def cuts(_: Words, answer: ExamSummary) -> Report:
 
 
 def maths(_: Words, answer: ExamSummary) -> Report:
-    summary, title = answer.summary, _("{exam} · how Bayes got here", exam=exam_name(_, answer.exam))
+    return ledger_report(_, _("{exam} · how Bayes got here", exam=exam_name(_, answer.exam)), answer.summary)
+
+
+def ledger_report(_: Words, title: str, summary: Summary) -> Report:
     if summary.is_exact:
         return Report(title, sections=(seats_section(_, summary),), footer=basis(_, summary))
     seats = (seats_section(_, summary),) if summary.seats else ()

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from bot.core.context import Context
+from bot.core.grading import parse_size
 from bot.core.names import exam_name
 from bot.core.report import Choice, Question, Report, again, instead
 from bot.core.typed import parse_number
@@ -32,10 +33,9 @@ def set_up(context: Context, which: str, typed: Mapping[str, str], *, is_new: bo
             raise Question(partial(_already_there, exam=old, alike=alike))
         channel = old.channel or next(iter(context.channels), None)
         new = replace(old, opener=opener_key(context, old), channel=channel, other_channels=())
-    size = parse_number(typed["size"].strip().removesuffix("명")) if typed["size"].strip() else None
     given = {
         "max": parse_number(typed["max"]) if typed["max"].strip() else None,
-        "size": None if size is None else round(size),
+        "size": parse_size(typed["size"]),
         "scale": typed["scale"].strip() or None,
     }
     own_name = None if name == old.name else opening.name_here(context, name, old)

@@ -6,10 +6,9 @@ from typing import Any
 
 import click
 
-from bot.core.errors import error_line
 from bot.core.report import Report
 from bot.core.terminal import chart_option, json_option, print_json, print_report, save_chart, worded
-from bot.core.words import Words, unstyled
+from bot.core.words import Words
 from bot.semester.need import own_numbers
 from bot.semester.need.answer import remaining_line
 from bot.semester.need.chart import chance_chart
@@ -17,7 +16,6 @@ from bot.semester.need.grounds import parts_section
 from bot.semester.need.own_numbers import OwnPlan
 from bot.semester.need.plan import NeedOptions, Plan
 from bot.semester.need.views import own_report
-from engine.errors import UserError
 from engine.semester.needs import Verdict
 
 
@@ -62,13 +60,9 @@ from engine.semester.needs import Verdict
 @worded
 def need(_: Words, chart: Path | None, as_json: bool, total: str | None, **options: Any) -> None:
     typed = [(kind, text) for kind in ("have", "left") for text in options.pop(kind)]
-    try:
-        result = own_numbers.in_terminal(
-            NeedOptions(**options), typed, total, lambda n: _("Part {number}", number=n)
-        )
-    except UserError as error:
-        named = "".join(f"--{name}: " for name in getattr(error, "__notes__", ()))
-        raise click.UsageError(named + unstyled(error_line(_, error))) from error
+    result = own_numbers.in_terminal(
+        NeedOptions(**options), typed, total, lambda n: _("Part {number}", number=n)
+    )
     if chart:
         if (drawn := chance_chart(_, result.plan)) is None:
             click.echo(_("There is no chart, since no grade is left to chance."), err=True)

@@ -1,6 +1,5 @@
 """What an answer rests on: the parts so far, and the assumptions."""
 
-from bot.core.grading import scale_label
 from bot.core.names import count_text, place_name, size_text
 from bot.core.report import Section
 from bot.core.words import N_, Words, bold, bulleted, dotted, number, points_in_range
@@ -56,9 +55,7 @@ def assumptions_section(_: Words, plan: Plan) -> Section:
 def basis(_: Words, plan: Plan, scale: str) -> str:
     """`scale` is its name."""
     if plan.grading.whole:
-        return dotted(
-            [scale, _("The total is rounded to a whole number, so 89.5 counts as 90.")]
-        )
+        return dotted([scale, _("The total is rounded to a whole number, so 89.5 counts as 90.")])
     if plan.grading.scale.is_absolute:
         return dotted([scale, _("The total is rounded to two decimals.")])
     size = size_text(_, plan.size)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from bot.core.errors import option
 from bot.core.grading import (
     SCALES,
     check_units,
@@ -26,7 +27,7 @@ from bot.core.typed import (
     tidy,
 )
 from bot.semester.need.own_parts import OwnCourse, own_course
-from bot.semester.need.plan import NeedOptions, Plan, PlanPart, make_plan, option
+from bot.semester.need.plan import NeedOptions, Plan, PlanPart, make_plan
 from bot.semester.parts import LONGEST_PART_NAME, MOST_PARTS, checked_weight, part_kind
 from engine.errors import UserError
 from engine.evidence import Evidence, ExamSpec, Fact, FactKind, Poll

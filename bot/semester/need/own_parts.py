@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from bot.core.errors import option
 from bot.core.grading import checked_maximum
 from bot.core.typed import MOST_EXTRA_CREDIT, TypedScore, parse_scores, parse_typed, score_within
 from bot.core.words import number
 from bot.semester.need import syllabus
-from bot.semester.need.plan import NeedOptions, PlanPart, option
+from bot.semester.need.plan import NeedOptions, PlanPart
 from bot.semester.need.syllabus import Figure, WrittenPart
 from bot.semester.parts import (
     BETWEEN_MARKS,

@@ -1,11 +1,11 @@
 """Everything that a reply says about one course, whether it came from Discord or the terminal."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
+from bot.core.errors import option
 from bot.core.grading import parse_grade
 from bot.core.linking import grading_named
 from bot.core.typed import TypedScore, parse_score
@@ -40,16 +40,6 @@ class NeedOptions:
     size: int | None = None
     mean_of: str = ""  # the part whose mean was asked for, which a bare number answers
     earlier: tuple[tuple[str, str], ...] = ()  # marks and means from before a form, which it adds to
-
-
-@contextmanager
-def option(name: str) -> Iterator[None]:
-    """Notes on an error which option mends it, for the terminal to name."""
-    try:
-        yield
-    except UserError as error:
-        error.add_note(name)
-        raise
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 
 from bot.core.context import Context
-from bot.core.grading import checked_size, parse_grade
+from bot.core.grading import parse_grade, parse_size
 from bot.core.linking import LinkedCourse, link_all
-from bot.core.typed import parse_number, parse_score
+from bot.core.typed import parse_score
 from bot.exams.board.service import exam_source
 from bot.semester.courses import service as courses
 from bot.semester.need.plan import Outcome, PlanPart, outcome_of
@@ -53,12 +53,12 @@ def course_source(server: Server, course_id: str) -> object:
 def save_report_card(context: Context, which: str, score: str, mean: str, grade: str, takers: str) -> Course:
     """All as typed. The card prints its first two as `68/72.3`, which the first field takes too."""
     linked, (score, _, beside) = courses.choose(context, which), score.partition("/")
-    mean, takers = mean.strip() or beside.partition("(")[0], takers.strip().removesuffix("명")
+    mean = mean.strip() or beside.partition("(")[0]
     card = ReportCard(
         parse_score(score, 100),
         parse_score(mean, 100) if mean else None,
         parse_grade(grade, linked.grading.scale) if grade.strip() else None,
-        checked_size(round(parse_number(takers))) if takers else None,
+        parse_size(takers),
     )
     Courses(context.server).save_report_card(linked.pinned(), context.member, card)
     return linked.course
