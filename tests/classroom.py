@@ -24,7 +24,10 @@ class Reply:
         self.title = self.text.split("\n")[0]
         rows = [row if isinstance(row, dict) else row.to_dict() for row in message.components]
         components = [component for row in rows for component in row["components"]]
-        self.buttons = {one["label"]: one["custom_id"] for one in components if one["type"] == 2}
+        self.buttons = {
+            one["label"]: one["custom_id"] for one in components if "custom_id" in one and "label" in one
+        }
+        self.links = {one["label"]: one["url"] for one in components if "url" in one}
         self.options = {o["label"]: o["value"] for one in components for o in one.get("options", ())}
         self.menus = {o["label"]: one["custom_id"] for one in components for o in one.get("options", ())}
         assert sum(map(len, embeds)) <= 6000

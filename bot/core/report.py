@@ -10,6 +10,7 @@ from engine.errors import UserError
 T = TypeVar("T")
 PAGE_SIZE = 8
 MOST_CHOICES = 25
+LINK = "link"  # in place of a handler's key
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,11 @@ def instead(key: str, /, **options: object) -> Action:
 def again(**changes: object) -> Action:
     """Repeats the command being answered."""
     return Action(None, changes, in_place=True)
+
+
+def link(url: str) -> Action:
+    """Opens a page. Only for the host's own addresses."""
+    return Action(LINK, {"url": url})
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from io import BytesIO
 
 import discord
 
-from bot.core.report import Action, Choice, Report
+from bot.core.report import LINK, Action, Choice, Report
 from bot.core.words import BOLD, CODE, MENTION, unstyled
 
 COLOUR = 0x2563EB
@@ -89,7 +89,12 @@ def _view(report: Report, issue: Callable[[Action], str]) -> discord.ui.View:
     lone = [menu.lone for menu in report.menus if len(menu.choices) == 1]
     for button in (*lone, *report.buttons):
         label = unstyled(button.label)[:80]
-        view.add_item(discord.ui.Button(label=label, style=_style(button), custom_id=issue(button.action)))
+        if button.action.key == LINK:
+            view.add_item(discord.ui.Button(label=label, url=str(button.action.options["url"])))
+        else:
+            view.add_item(
+                discord.ui.Button(label=label, style=_style(button), custom_id=issue(button.action))
+            )
     view.stop()  # presses are routed by their custom ids, so discord.py needn't keep the view
     return view
 
