@@ -80,8 +80,6 @@ class Bot(Client):
     async def close(self) -> None:
         self.refresh_boards.cancel()
         self.clean_up_regularly.cancel()
-        for editing in self.editing.values():
-            editing.cancel()
         await super().close()
 
     async def _clean_up(self) -> list[int]:

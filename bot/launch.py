@@ -14,8 +14,10 @@ import discord
 from bot.client import Bot
 from bot.core.chat.client import NETWORK_ERRORS
 from bot.core.chat.logs import start_logging
+from bot.core.chat.workers import SecondCore
 from bot.core.terminal import worded
 from bot.core.words import N_, Words
+from bot.exams.submit.views import warm_up
 from bot.hosting.cli import run_checks
 from bot.hosting.config import load_config
 from engine.errors import UserError
@@ -63,21 +65,21 @@ async def _serve(_: Words, token: str, store: Store) -> None:
     bot, loop = Bot(store, aiohttp.TCPConnector(limit=MOST_CONNECTIONS)), asyncio.get_running_loop()
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_signal: asyncio.run_coroutine_threadsafe(bot.finish_and_close(), loop))
-    with bot.storing.worker, bot.drawing.worker:
-        async with bot:
-            with _login_failures_refused():
-                await bot.login(token)
-            # What is loaded by now lives for ever. Walking it again and again would only stall a burst.
-            gc.freeze()
-            gc.set_threshold(20_000)
-            click.echo(_("Logged in. Invite the bot to your server with this link, and stop it with Ctrl+C:"))
-            click.echo(discord.utils.oauth_url(bot.application_id or 0, permissions=PERMISSIONS))
-            try:
-                await bot.connect()
-            except discord.ConnectionClosed as error:
-                if error.code != TOKEN_WAS_RESET:
-                    raise
-                raise UserError(TOKEN_REJECTED) from error
+    bot.second_core = SecondCore(warm_up)
+    async with bot:
+        with _login_failures_refused():
+            await bot.login(token)
+        # What is loaded by now lives for ever. Walking it again and again would only stall a burst.
+        gc.freeze()
+        gc.set_threshold(20_000)
+        click.echo(_("Logged in. Invite the bot to your server with this link, and stop it with Ctrl+C:"))
+        click.echo(discord.utils.oauth_url(bot.application_id or 0, permissions=PERMISSIONS))
+        try:
+            await bot.connect()
+        except discord.ConnectionClosed as error:
+            if error.code != TOKEN_WAS_RESET:
+                raise
+            raise UserError(TOKEN_REJECTED) from error
 
 
 def _allow_enough_files() -> None:

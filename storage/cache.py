@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from cachetools import LRUCache
 
 T = TypeVar("T")
-MOST_EXAMS = 128
+MOST_EXAMS = 256  # more than one server's, or a card of all of them would evict each before its next use
 
 
 class Cache:

@@ -4,7 +4,7 @@ SQLite can't commit to two such files at once. So every change to both has one c
 and the catalogue says beforehand what to look for if the rest is cut short.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
@@ -34,10 +34,17 @@ def catalogue_of(folder: Path, connections: Connections) -> File:
 class Server:
     """The catalogue is remembered between requests, which is safe because one process owns a server."""
 
-    def __init__(self, folder: Path, connections: Connections, vault: Vault, cache: Cache) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        connections: Connections,
+        vault: Vault,
+        cache: Cache,
+        give_way: Callable[[], None] = lambda: None,
+    ) -> None:
         self.id, self.folder, self.vault, self.cache = int(folder.name), folder, vault, cache
         self.catalogue = catalogue_of(folder, connections)
-        self._connections = connections
+        self._connections, self._give_way = connections, give_way
         self._profile = SealedTable(self.catalogue, "profile", Profile, vault)
         self._exams = SealedTable(self.catalogue, "exams", Exam, vault)
         self.tables = self._profile, self._exams
@@ -66,6 +73,12 @@ class Server:
         if exam_id not in self._files:
             self._files[exam_id] = ExamFile(self.folder / f"exam-{exam_id}.db", self._connections, self.vault)
         return self._files[exam_id]
+
+    def one_by_one(self, items: Iterable[T]) -> Iterator[T]:
+        """For a long loop outside any transaction: other servers are served between its steps."""
+        for item in items:
+            self._give_way()
+            yield item
 
     def own_copy(self, exam_id: str) -> Exam | None:
         """The exam as its own file describes it, if that can be read."""
@@ -104,7 +117,7 @@ class Server:
         """All of them or none. Listing them decides it."""
         strays = self.profile.strays | {exam.id: AT_ONCE for exam in exams}
         self._commit(replace(self.profile, exams_made=exams[-1].number, strays=strays))
-        for exam in exams:
+        for exam in self.one_by_one(exams):
             self.file(exam).create()
             self.file(exam).exam.put(exam)
         self.save(*exams)

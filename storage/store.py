@@ -1,7 +1,7 @@
 """The data folder, or one shard's part of it."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -53,6 +53,9 @@ class Store:
         self._connections, self._cache = Connections(), Cache()
         self._servers: LRUCache[int, Server] = LRUCache(MOST_REMEMBERED)
         self._held = ExitStack()
+        self.give_way: Callable[[], None] = lambda: (
+            None
+        )  # to other servers' work, for whoever shares the thread
 
     def __enter__(self) -> Self:
         with storage_errors(self.folder), ExitStack() as held:
@@ -83,7 +86,9 @@ class Store:
             folder = self._folder(server_id)
             if self.removed_at(server_id):
                 raise UserError("The bot has been removed from this server. Invite it again to carry on.")
-            self._servers[server_id] = Server(folder, self._connections, self.vault, self._cache)
+            self._servers[server_id] = Server(
+                folder, self._connections, self.vault, self._cache, lambda: self.give_way()
+            )
         return self._servers[server_id]
 
     def server_to_restore(self, server_id: int) -> Server:

@@ -42,6 +42,9 @@ class Words:
         self.language = locale[:2].lower() if locale[:2].lower() in LANGUAGES else "en"
         self._catalogue = catalogue(self.language)
 
+    def __reduce__(self) -> tuple[type["Words"], tuple[str]]:
+        return Words, (self.language,)  # another process has its own catalogue
+
     def __call__(self, text: str, /, **values: object) -> str:
         return _filled(self._catalogue.get(text, text), values)
 

@@ -115,7 +115,7 @@ def _past_exams(server: Server, exam: Exam) -> list[PastExam]:
         and (other.has_official_list or fact_value(other.facts, FactKind.MEAN) is not None)
     ]
     expired = [past for exam_id, past in server.profile.past_exams.items() if exam_id not in server.exams]
-    live = filter(None, (taught_by(server, past) for past in announced[-MOST_EXAMS:]))
+    live = filter(None, (taught_by(server, past) for past in server.one_by_one(announced[-MOST_EXAMS:])))
     return [*expired, *live][-MOST_EXAMS:]
 
 

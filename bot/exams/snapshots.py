@@ -237,7 +237,8 @@ class OwnScore:
 def own_scores(context: Context) -> list[OwnScore]:
     """Newest first. Damaged exams are listed too, as they may hold a score."""
     found = []
-    for exam in sorted(context.server.exams.values(), key=lambda exam: exam.created, reverse=True):
+    exams = sorted(context.server.exams.values(), key=lambda exam: exam.created, reverse=True)
+    for exam in context.server.one_by_one(exams):
         try:
             if (row := own_row(context, exam)).entry:
                 found.append(OwnScore(exam, row))

@@ -30,6 +30,11 @@ def reply_with(body, status=200):
     return web.Response(body=json.dumps(body).encode(), status=status, headers=headers)
 
 
+def first_object(body):
+    """The JSON of a request, with or without files after it."""
+    return json.JSONDecoder().raw_decode(body[body.index(b"{") :].partition(b"\r\n--")[0].decode())[0]
+
+
 @dataclass
 class Exchange:
     """An interaction and what became of it. Times are seconds since it was sent."""
@@ -42,14 +47,19 @@ class Exchange:
     replies: list[bytes] = field(default_factory=list)
     done: asyncio.Event = field(default_factory=asyncio.Event)
 
+    def answer(self, body):
+        self.replies.append(body)
+        self.replied = time.perf_counter() - self.sent
+        self.done.set()
+
     @property
     def message(self):
-        body = self.replies[-1]
-        return json.JSONDecoder().raw_decode(body[body.index(b"{") :].decode(errors="replace"))[0]
+        sent = first_object(self.replies[-1])
+        return sent.get("data", sent)
 
     @property
     def text(self):
-        return json.dumps(self.message["embeds"], ensure_ascii=False)
+        return self.message.get("content") or json.dumps(self.message["embeds"], ensure_ascii=False)
 
     @property
     def has_chart(self):
@@ -212,13 +222,17 @@ class Discord:
         return reply_with(MESSAGE | {"flags": 0})
 
     async def _acknowledge(self, request):
-        exchange, callback = self._exchanges[request.match_info["id"]], await request.json()
+        exchange, body = self._exchanges[request.match_info["id"]], await request.read()
+        callback = first_object(body)
         await asyncio.sleep(self.round_trip)
-        if self.faults["acknowledge"]:
-            return reply_with(*self.faults["acknowledge"].pop(0))
+        is_reply = callback["type"] in (4, 7)
+        if faults := self.faults["acknowledge"] or (is_reply and self.faults["reply"]):
+            return reply_with(*faults.pop(0))
         if exchange.callback:
             return reply_with({"code": 40060, "message": "Interaction has already been acknowledged."}, 400)
         exchange.callback, exchange.acknowledged = callback, time.perf_counter() - exchange.sent
+        if is_reply:
+            exchange.answer(body)
         return reply_with({"interaction": {"id": exchange.payload["id"], "type": 2}})
 
     async def _reply(self, request):
@@ -226,7 +240,5 @@ class Discord:
         await asyncio.sleep(self.round_trip)
         if self.faults["reply"]:
             return reply_with(*self.faults["reply"].pop(0))
-        exchange.replies.append(body)
-        exchange.replied = time.perf_counter() - exchange.sent
-        exchange.done.set()
+        exchange.answer(body)
         return reply_with(MESSAGE)

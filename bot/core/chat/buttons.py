@@ -7,12 +7,15 @@ action to this member in this server, which holds across restarts and needs no m
 import hmac
 import inspect
 import json
-import secrets
 from base64 import urlsafe_b64encode
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from cachetools import FIFOCache
+from cachetools import TTLCache
+from cryptography.fernet import Fernet
 
 from bot.core.report import Action, Form, Report
 from bot.core.words import Words
@@ -24,7 +27,8 @@ Forms = Mapping[str, Callable[[Words], Form]]
 LONGEST = 100  # Discord's limit on an id
 SIGNATURE = 12
 EVERYONE = 0  # in place of a member, for a public button
-MOST_KEPT = 5000
+MOST_KEPT, KEPT_FOR = 8_000_000, 24 * 3600  # characters and seconds
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 class Handler(NamedTuple):
@@ -54,32 +58,56 @@ def button(key: str, *arguments: str, forms: Forms | None = None) -> Callable[[H
     return register
 
 
-class CustomIds:
-    """Turns an `Action` into a button's id, and a pressed id back into the action."""
+class Held(NamedTuple):
+    """An action that is too long for its button, encrypted with a key that only the button has."""
 
-    def __init__(self, vault: Vault) -> None:
-        self._vault = vault
-        self._kept: FIFOCache[str, tuple[int, int, Action]] = FIFOCache(MOST_KEPT)
+    server: str  # HMACs
+    member: str
+    sealed: str
+    action: Action | None = None  # instead, where it holds an attachment or the like
+
+
+class CustomIds:
+    """Turns an `Action` into a button's id, and a pressed id back into the action.
+
+    What is `Held` stays in memory, but for the time between a clean stop and the next start.
+    """
+
+    def __init__(self, vault: Vault, aside: Path) -> None:
+        self._vault, self._aside = vault, aside
+        self._held: TTLCache[str, Held] = TTLCache(
+            MOST_KEPT, KEPT_FOR, getsizeof=lambda one: len(one.sealed) + 500
+        )
+        with suppress(OSError, ValueError, TypeError):
+            self._held.update({name: Held(*held) for name, held in json.loads(aside.read_text()).items()})
+        with suppress(OSError):
+            aside.unlink()
 
     def issue(self, action: Action, server_id: int, member: int = EVERYONE) -> str:
-        """An action that doesn't fit in an id, such as one with an attachment, stays in memory instead."""
-        defaults = HANDLERS[action.key or ""].arguments
-        count = max((list(defaults).index(name) + 1 for name in action.options), default=0)
-        arguments = list((defaults | dict(action.options)).values())[:count]
-        plain = all(isinstance(argument, str | int | float | None) for argument in arguments)
-        fields = [action.key, int(action.in_place), *arguments]
-        body = json.dumps(fields, ensure_ascii=False, separators=(",", ":")) if plain else ""
-        if not body or len(body.encode()) > LONGEST - SIGNATURE:
-            body = secrets.token_hex(8)
-            self._kept[body] = server_id, member, action
+        arguments = HANDLERS[action.key or ""].arguments | dict(action.options)
+        count = max((place for place, name in enumerate(arguments, 1) if name in action.options), default=0)
+        try:
+            body = _encode([action.key, int(action.in_place), *islice(arguments.values(), count)])
+        except TypeError:
+            body = ""
+        if not 0 < len(body.encode()) <= LONGEST - SIGNATURE:
+            key = Fernet.generate_key()
+            sealed, owners = (
+                Fernet(key).encrypt_at_time(body.encode(), 0).decode(),
+                self._owners(server_id, member),
+            )
+            self._held[self._name(key.decode())] = Held(*owners, sealed, None if body else action)
+            body = key.decode()
         return self._signature(body, server_id, member) + body
 
     def redeem(self, custom_id: str, server_id: int, member: int) -> Action:
         signature, body = custom_id[:SIGNATURE].encode(), custom_id[SIGNATURE:]
         signed = (self._signature(body, server_id, holder).encode() for holder in (member, EVERYONE))
         if any(hmac.compare_digest(signature, expected) for expected in signed):
-            if body in self._kept:
-                return self._kept[body][-1]
+            if held := self._held.get(self._name(body)):
+                if held.action:
+                    return held.action
+                body = Fernet(body).decrypt(held.sealed).decode()
             if body.startswith("["):
                 key, in_place, *arguments = json.loads(body)
                 return Action(
@@ -88,10 +116,26 @@ class CustomIds:
         raise UserError("That button has expired. Please run the command again.")
 
     def forget(self, server_id: int, member: int | None = None) -> None:
-        """Drops what is held in memory for one member, or for a whole server. It may hold what was typed."""
-        for body, (held_in, holder, _) in list(self._kept.items()):
-            if held_in == server_id and member in (None, holder):
-                del self._kept[body]
+        """Drops what is held for one member, or for a whole server. It may hold what was typed."""
+        server, own = self._owners(server_id, member or EVERYONE)
+        for name, held in list(self._held.items()):
+            if held.server == server and (member is None or held.member == own):
+                del self._held[name]
+
+    def put_aside(self) -> None:
+        """Sorted, so that the file keeps no order of arrival."""
+        if lasting := {name: held for name, held in sorted(self._held.items()) if not held.action}:
+            with suppress(OSError):
+                self._aside.touch(mode=0o600)
+                self._aside.write_text(json.dumps(lasting))
+
+    def _owners(self, server_id: int, member: int) -> tuple[str, str]:
+        return self._vault.digest("held", server_id).hex(), self._vault.digest(
+            "held", server_id, member
+        ).hex()
+
+    def _name(self, key: str) -> str:
+        return self._vault.digest("held action", key).hex()
 
     def _signature(self, body: str, server_id: int, member: int) -> str:
         return urlsafe_b64encode(self._vault.digest("ticket", server_id, member, body)).decode()[:SIGNATURE]

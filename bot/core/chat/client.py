@@ -2,18 +2,17 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator, Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from typing import Any, TypeVar
-from weakref import WeakValueDictionary
 
 import aiohttp
 import discord
 
 from bot.core.chat.buttons import CustomIds
 from bot.core.chat.logs import log, silence_libraries
+from bot.core.chat.workers import FairQueue, SecondCore
 from engine.errors import UserError
 from storage.records import Board
 from storage.server import Server
@@ -22,20 +21,9 @@ from storage.store import Store
 T = TypeVar("T")
 NETWORK_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
 MOST_A_MINUTE = 40  # requests from one member
+CROWDED = 400  # requests under way at once: too many to answer any before all are acknowledged
 RUSH = 100  # acknowledgements under way at once
 FINISH_WITHIN = 25  # seconds that accepted work gets after a stop signal
-
-
-class FairQueue:
-    """One worker thread. Each server queues one job at a time for it, so a busy one can't starve the rest."""
-
-    def __init__(self, name: str) -> None:
-        self.worker = ThreadPoolExecutor(1, name)
-        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-
-    async def run(self, server_id: int, job: Callable[[], T]) -> T:
-        async with self._turns.setdefault(server_id, asyncio.Lock()):
-            return await asyncio.get_running_loop().run_in_executor(self.worker, job)
 
 
 class RateLimit:
@@ -75,14 +63,17 @@ class Client(discord.Client):
         # The store's one thread makes races impossible. Charts are encoded beside it, outside the GIL.
         self.storing, self.drawing = FairQueue("store"), FairQueue("draw")
         self.reading_a_file = asyncio.Lock()
-        self.custom_ids = CustomIds(store.vault)
+        self.second_core: SecondCore | None = None
+        store.give_way = self.storing.give_way
+        self.custom_ids = CustomIds(store.vault, store.folder / f"buttons-{shard.id}.json")
         self.rate_limit = RateLimit()
         self.answering: set[asyncio.Task[object]] = set()
         self.stopping = False
         self.touched: set[int] = set()  # servers whose boards may be out of date
         self.editing: dict[int, asyncio.Task[None]] = {}  # boards, by their message
         self._unacknowledged = 0
-        self._calm = asyncio.Event()
+        self.uploading = 0  # replies on their way as acknowledgements
+        self._hurry: asyncio.Future[None] | None = None
 
     async def on_server(self, server_id: int, job: Callable[[Server], T]) -> T:
         """Runs a job on the store's thread."""
@@ -96,19 +87,39 @@ class Client(discord.Client):
             with suppress(*NETWORK_ERRORS):
                 await self.board_message(board).delete()
 
-    @asynccontextmanager
-    async def acknowledging(self) -> AsyncIterator[None]:
+    async def ready_soon(self, work: "asyncio.Task[Any]", seconds: float) -> bool:
+        """Waits for it, unless a crowd arrives."""
+        if self._hurry is None or self._hurry.done():
+            self._hurry = asyncio.get_running_loop().create_future()
+        if len(self.answering) >= CROWDED:
+            self._hurry.set_result(None)
+        else:
+            await asyncio.wait((work, self._hurry), timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+        return work.done()
+
+    @contextmanager
+    def acknowledging(self) -> Iterator[None]:
         """Discord gives up after three seconds, so in a rush all else waits for acknowledgements."""
-        self._unacknowledged += 1
+        self._count_unacknowledged(1)
         try:
             yield
         finally:
-            self._unacknowledged -= 1
-            if self._unacknowledged < RUSH:
-                self._calm.set()
-        if self._unacknowledged >= RUSH:
-            self._calm.clear()
-            await self._calm.wait()
+            self._count_unacknowledged(-1)
+
+    def _count_unacknowledged(self, change: int) -> None:
+        self._unacknowledged += change
+        for queue in (self.storing, self.drawing):
+            queue.pause(self._unacknowledged >= RUSH)
+
+    async def close(self) -> None:
+        for editing in self.editing.values():
+            editing.cancel()
+        await super().close()
+        self.storing.close()
+        self.drawing.close()
+        if self.second_core:
+            self.second_core.close()
+        self.custom_ids.put_aside()
 
     async def finish_and_close(self) -> None:
         self.stopping = True

@@ -1,4 +1,4 @@
-"""One interaction, from its private acknowledgement to its private reply. There is no other reply path."""
+"""One interaction, up to its private reply. There is no other reply path."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
@@ -9,18 +9,28 @@ import discord
 
 from bot.core.chat.client import NETWORK_ERRORS, Interaction
 from bot.core.chat.logs import log_failure
-from bot.core.chat.messages import message
+from bot.core.chat.messages import Message, as_bare_text, as_text, message
 from bot.core.context import Context, note_membership
 from bot.core.errors import error_report
 from bot.core.report import Action, Report
 from bot.core.typed import tidy
-from bot.core.words import Words
+from bot.core.words import N_, Words
 from engine.errors import UserError
 from storage.errors import StorageError
 from storage.server import Server
 
 P = ParamSpec("P")
 T = TypeVar("T")
+# Discord waits three seconds for an acknowledgement. One with a chart must leave early, and in no long queue.
+ANSWER_WITHIN, MOST_UPLOADING = 1.2, 60
+UNANSWERABLE = (10015, 10062, 40060, 50027)  # the interaction has expired, or somebody else has answered it
+PERMISSIONS = {
+    "view_channel": N_("View Channel"),
+    "send_messages": N_("Send Messages"),
+    "send_messages_in_threads": N_("Send Messages in Threads"),
+    "embed_links": N_("Embed Links"),
+    "attach_files": N_("Attach Files"),
+}
 
 
 class Request:
@@ -70,45 +80,84 @@ class Request:
         """Words and draws a result in the member's language, off the event loop."""
         return await self.client.drawing.run(self.server_id, lambda: view(self.words, *args, **kwargs))
 
+    async def show_in_bulk(
+        self, view: Callable[Concatenate[Words, P], Report], *args: P.args, **kwargs: P.kwargs
+    ) -> Report:
+        """As `show`, on another core if there is one. The view and its arguments must be picklable."""
+        core, job = self.client.second_core, partial(view, self.words, *args, **kwargs)
+        return (core and await core.run(self.server_id, job)) or await self.client.drawing.run(
+            self.server_id, job
+        )
+
     async def post(self, report: Report) -> discord.Message:
         """A plain channel message from the bot: the only way that anything becomes public."""
-        allowed, in_thread = (
-            self.interaction.permissions,
-            isinstance(self.interaction.channel, discord.Thread),
-        )
-        if not (allowed.send_messages_in_threads if in_thread else allowed.send_messages):
+        in_thread = isinstance(self.interaction.channel, discord.Thread)
+        sending = "send_messages_in_threads" if in_thread else "send_messages"
+        if not getattr(self.interaction.permissions, sending):
             raise UserError("You can't send messages here, so I can't post for you either.")
         public = message(report, partial(self.client.custom_ids.issue, server_id=self.server_id))
         channel = self.client.get_partial_messageable(self.interaction.channel_id or 0)
         try:
             return await channel.send(embeds=public.embeds, files=public.files, view=public.view)
         except discord.Forbidden as error:
-            raise UserError(
-                "I can't post here. I need View Channel, Send Messages, Embed Links and Attach Files."
-            ) from error
+            needed, own = (
+                ("view_channel", sending, "embed_links", "attach_files"),
+                self.interaction.app_permissions,
+            )
+            lacking = ", ".join(self.words(PERMISSIONS[one]) for one in needed if not getattr(own, one))
+            if lacking:
+                raise UserError(
+                    "I can't post here. I lack the permission: {lacking}.", lacking=lacking
+                ) from error
+            raise UserError("I can't post here. Add me to this channel or thread, or unlock it.") from error
 
     def forget_buttons(self) -> None:
         self.client.custom_ids.forget(self.server_id, self.member)
 
     async def answer(self, handler: Callable[[], Awaitable[Report]], *, in_place: bool = False) -> None:
-        """Acknowledges in private, runs the handler, and edits the acknowledgement into its report."""
+        """Runs the handler. A quick report is the acknowledgement itself, and any other is edited into it."""
         interaction, client, task = self.interaction, self.client, asyncio.current_task()
         assert task is not None
         client.answering.add(task)
         task.add_done_callback(client.answering.discard)
         # Taking the place of a public message would show the reply to everyone.
         in_place = in_place and interaction.message is not None and interaction.message.flags.ephemeral
-        accepted = not client.stopping
+        work = asyncio.create_task(self._report(handler, accepted=not client.stopping))
         try:
-            # If this fails, Discord has told the member so, or sent the interaction twice. Nothing is done.
-            async with client.acknowledging():
-                await interaction.response.defer(ephemeral=True, thinking=not in_place)
-            reply = message(await self._report(handler, accepted=accepted), self._custom_id)
-            await interaction.edit_original_response(
-                embeds=reply.embeds, attachments=reply.files, view=reply.view
-            )
-        except NETWORK_ERRORS as error:
-            log_failure("Replying", error)
+            if not await client.ready_soon(work, ANSWER_WITHIN) or client.uploading >= MOST_UPLOADING:
+                with client.acknowledging():
+                    await interaction.response.defer(ephemeral=True, thinking=not in_place)
+        except NETWORK_ERRORS as error:  # Discord has told the member so, or sent the interaction twice
+            log_failure("Acknowledging", error)
+            await work
+        else:
+            await self._deliver(await work, in_place=in_place)
+
+    async def _deliver(self, report: Report, *, in_place: bool) -> None:
+        """If Discord won't take the reply, it is sent as text, and then as text alone."""
+        for form in (message, as_text, as_bare_text):
+            try:
+                return await self._send(form(report, self._custom_id), in_place=in_place)
+            except NETWORK_ERRORS as error:
+                log_failure("Replying", error)
+                if getattr(error, "code", None) in UNANSWERABLE:
+                    break
+        return None
+
+    async def _send(self, reply: Message, *, in_place: bool) -> None:
+        response = self.interaction.response
+        parts: dict[str, Any] = {"content": reply.text, "embeds": reply.embeds, "view": reply.view}
+        if response.is_done():
+            await self.interaction.edit_original_response(**parts, attachments=reply.files)
+            return
+        self.client.uploading += 1
+        try:
+            if in_place:
+                await response.edit_message(**parts, attachments=reply.files)
+            else:
+                await response.send_message(**parts, files=reply.files, ephemeral=True)
+        finally:
+            self.client.uploading -= 1
 
     async def refuse(self, error: Exception) -> None:
         """For a failure before any handler was reached."""

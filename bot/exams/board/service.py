@@ -71,7 +71,9 @@ def exam_source(server: Server, exam_id: str) -> object:
 
 
 def week_view(server: Server, week: str) -> list[ExamSummary]:
-    return [ExamSummary(exam, class_summary(server, exam)) for exam in _readable(server, week)]
+    return [
+        ExamSummary(exam, class_summary(server, exam)) for exam in server.one_by_one(_readable(server, week))
+    ]
 
 
 def week_source(server: Server, week: str) -> object:

@@ -100,7 +100,7 @@ def own_summary(server: Server, exam: Exam, row: MemberRow) -> Summary:
 
 def own_summaries(context: Context, exams: Iterable[OwnScore]) -> dict[str, Summary]:
     summaries = {}
-    for held in exams:
+    for held in context.server.one_by_one(exams):
         with suppress(UserError):  # one damaged exam must not take the card with it
             if held.row and held.row.live:
                 summaries[held.exam.id] = own_summary(context.server, held.exam, held.row)

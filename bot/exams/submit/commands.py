@@ -42,7 +42,7 @@ async def submit(
     try:
         # A second turn in the queue: a burst's scores are all stored first, and then share one fit.
         answer = await request.use(standing, receipt.exam.id)
-        return await request.show(views.saved, receipt, answer)
+        return await request.show_in_bulk(views.saved, receipt, answer)
     except Exception as error:
         log_failure("Estimating", error)
         return views.saved_without_estimate(request.words, receipt)

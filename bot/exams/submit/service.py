@@ -156,7 +156,7 @@ class Receipts:
 
 def submit_several(context: Context, lines: list[str]) -> Receipts:
     saved, refused = {}, {}
-    for line in lines:
+    for line in context.server.one_by_one(lines):
         try:
             if not read_entry(line).subject:
                 raise UserError("I need the subject and then the score, like `Maths 58`.")

@@ -6,12 +6,16 @@ from bot.core.errors import error_line
 from bot.core.names import exam_name, grade_name
 from bot.core.report import Choice, Form, FormField, Question, Report, Section, run
 from bot.core.settings import settings_line
-from bot.core.words import Words, quoted
+from bot.core.words import LANGUAGES, Words, quoted
 from bot.exams import weeks
+from bot.exams.cuts.charts import standing_chart
 from bot.exams.cuts.service import ExamSummary
+from bot.exams.cuts.summary import summary_of
 from bot.exams.cuts.table import details_menu, exams_table, table_key
 from bot.exams.cuts.views import own_standing, score_of
 from bot.exams.submit.service import Receipt, Receipts
+from engine.evidence import Evidence, ExamSpec, Model
+from engine.inference import infer
 
 
 def saved(_: Words, receipt: Receipt, answer: ExamSummary) -> Report:
@@ -83,3 +87,10 @@ def maximum_form(_: Words) -> Form:
 def rank_form(_: Words) -> Form:
     field = FormField("rank", _("Rank on your report card"), _("52, 52(2) or 52(2)/227"))
     return Form(_("Your rank, in private"), (field,))
+
+
+def warm_up() -> None:
+    """A process's first reply is slow, so it draws one before anyone is waiting."""
+    evidence = Evidence(ExamSpec(), model=Model.TEXTBOOK)
+    for language in LANGUAGES:
+        standing_chart(Words(language), summary_of(evidence, infer(evidence), 50), "0123456789.")

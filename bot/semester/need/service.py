@@ -55,7 +55,7 @@ def plan_parts_and_size(
 ) -> tuple[list[PlanPart], int | None]:
     """An official list or a slip knows the class size where the organiser gave none."""
     pieces, sizes = [], [linked.size]
-    for own in owns:
+    for own in server.one_by_one(owns):
         link, share = own.link, own.share
         kind = part_kind(link.part.name, has_poll=link.exam is not None)
         mark = own.mark or Mark()
