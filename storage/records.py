@@ -9,6 +9,8 @@ from datetime import date, datetime
 from engine.evidence import ExamSpec, Expectation, Fact, Model, Observation, PastExam, Poll, Rank, Recall
 from engine.results import Cut
 
+NOBODY = "nobody"  # in place of an opener who has had everything of theirs deleted
+
 
 @dataclass(frozen=True)
 class Board:
@@ -67,6 +69,12 @@ class Exam:
         """Whether a member opened it, and no organiser has taken it over."""
         return self.opener is not None or self.agreed_maxima is not None
 
+    @property
+    def is_unclaimed(self) -> bool:
+        """Whether any member may make it their own: nobody runs it, and no organiser has added to it."""
+        is_tended = self.facts or self.national or self.board or self.has_official_list or self.closed
+        return self.opener == NOBODY or (self.is_members and not (self.opener or is_tended))
+
 
 @dataclass(frozen=True)
 class Submission:
@@ -98,6 +106,8 @@ class MemberRow:
     recalled: float | None = None  # what that adds to the total
     has_recalled: bool = False  # a grade of this member's has counted towards a batch, or is waiting to
     slip_max: float | None = None  # the maximum under which a slip of this member's first joined
+    carried: float | None = None  # the exact score behind a provisional value, on this round's maximum
+    has_opened: bool = False  # the exam, which counts towards their limit also once they are forgotten
 
     @property
     def is_provisional(self) -> bool:
@@ -205,7 +215,7 @@ KEYS = {"spec": "paper", "exam_spec": "exam_paper"} | {
         "poll scores slips blur top rank_sd count cuts estimate low high",  # Snapshot, ShownCuts
         "with_decimals last_grade recalled has_recalled shown coming waiting total min_score",
         "members_may_open boards scale_assumed opener other_channels national whole_max whole_facts",
-        "earlier_maxima slip_max provisional",
+        "earlier_maxima slip_max provisional carried has_opened",
         "parts credits exam_scale weight exam points out_of",  # Course, Mark
     )
     for key in keys.split()

@@ -1,12 +1,12 @@
 """Errors in the reader's language."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Protocol, runtime_checkable
+from typing import Protocol, cast, runtime_checkable
 
 from bot.core.facts import fact_name
 from bot.core.names import exam_name
-from bot.core.report import MOST_CHOICES, Question, Report
+from bot.core.report import MOST_CHOICES, Choice, Question, Report
 from bot.core.words import Words, listed, quoted
 from engine.errors import UserError
 from engine.evidence import Fact
@@ -29,6 +29,20 @@ def option(name: str) -> Iterator[None]:
     except UserError as error:
         error.add_note(name)
         raise
+
+
+@contextmanager
+def offering(*ways_out: Callable[[Words], Choice]) -> Iterator[None]:
+    """Gives an error buttons that may put it right."""
+    try:
+        yield
+    except UserError as error:
+        error.details["ways_out"] = [*_ways_out(error), *ways_out]
+        raise
+
+
+def _ways_out(error: UserError) -> list[Callable[[Words], Choice]]:
+    return cast("list[Callable[[Words], Choice]]", error.details.get("ways_out", []))
 
 
 def error_line(_: Words, error: UserError) -> str:
@@ -57,7 +71,8 @@ def error_report(_: Words, error: Exception) -> Report:
             )
             return Report(_("Not saved"), (line,))
         case UserError():
-            return Report(_("That didn't work"), (error_line(_, error),))
+            buttons = tuple(way_out(_) for way_out in _ways_out(error))
+            return Report(_("That didn't work"), (error_line(_, error),), buttons=buttons)
     line = _("Please try again. `/me` shows which of your scores are saved.")
     return Report(_("Something went wrong"), (line,))
 

@@ -89,8 +89,7 @@ def scale_label(_: Words, scale: str) -> str:
         return _(SCALES[scale].label)
     if is_mean_curve(scale):
         return mean_curve_label(_, read_mean_curve(scale))
-    table = read_table(scale)
-    return scale if table.spelled() == scale else table.name_in(_)
+    return read_table(scale).name_in(_)
 
 
 def is_achievement(scale: str) -> bool:

@@ -127,7 +127,7 @@ def link_all(courses: Sequence[Course], exams: dict[str, Exam]) -> dict[str, Lin
     """By course id. A part gets the one exam that has its name, unless another part lays claim to it too."""
     by_words = defaultdict(list)
     for exam in exams.values():
-        if exam.name:
+        if exam.name and not exam.is_members:  # or any member could steer a course by naming an exam
             by_words[name_key(exam.name).words].append(exam)
 
     def claimed(course: Course, part: CoursePart) -> list[Exam]:

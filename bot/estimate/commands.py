@@ -23,8 +23,8 @@ message_command("Where do I stand?", views.from_message)
         "scale": Option(N_("How the course is graded. Pick one or type your own"), suggest_scales),
     },
     key="estimate",
-    hidden=("from_message", "explain"),
-    forms={"score": views.announcement_form, "max": views.paper_form, "scale": scale_form},
+    hidden=("from_message", "explain", "paper"),
+    forms={"score": views.announcement_form, "paper": views.paper_form, "scale": scale_form},
 )
 async def estimate(
     request: Request,
@@ -34,6 +34,7 @@ async def estimate(
     scale: str = "",
     from_message: bool = False,
     explain: bool = False,
+    paper: str = "",  # only opens its form
     **typed: object,
 ) -> Report:
     def answered(_: Words) -> Report:

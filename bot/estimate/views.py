@@ -38,7 +38,7 @@ def answer(_: Words, alone: LoneEstimate, *, has_scale: bool, explain: bool) -> 
         menus=(scales,),
         buttons=(
             Choice(_("How Bayes got here"), Action(None, {"explain": True})),
-            Choice(_("Another maximum or class size"), again(max=None)),
+            Choice(_("Another maximum or class size"), again(paper=None)),
         ),
     )
 

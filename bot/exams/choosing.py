@@ -1,7 +1,7 @@
 """Which exam is meant. Where that isn't certain, the member is asked."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import timedelta
 from difflib import SequenceMatcher
 from itertools import combinations
@@ -71,7 +71,13 @@ def having_words(context: Context, text: str) -> list[Exam]:
     found = [exam for exam in _newest_first(context) if _has_words(exam, search_form(text[:100]))]
     own = [exam for exam in found if exam.opener and exam.channel in context.channels]
     same = [exam for exam in found if is_named(exam, text) and (exam in own or not (own and exam.opener))]
-    return same or (here(context, found) if own else found)
+    found, rivals = same or (here(context, found) if own else found), _organisers_open(found)
+    return found + rivals if all(exam.is_members for exam in found) else found
+
+
+def _organisers_open(exams: Iterable[Exam]) -> list[Exam]:
+    """A member's exam can't take these ones' scores by its name or its channel."""
+    return [exam for exam in exams if not (exam.is_members or exam.closed)]
 
 
 def named(context: Context, text: str, *, to_submit: bool = False, new: str | None = None) -> Exam:
@@ -88,7 +94,7 @@ def named(context: Context, text: str, *, to_submit: bool = False, new: str | No
     similar = {exam.id: exam for exam in suggestions(context, text) + resembling(context, text)}
     if not similar and not new:
         raise UserError("This server has no exam like {text}.", text=text)
-    raise ask(list(similar.values()), new=new, typed=text)
+    raise ask(list(similar.values()) or current(context), new=new, typed=text, is_like=bool(similar))
 
 
 def is_elsewhere(context: Context, exam: Exam) -> bool:
@@ -101,7 +107,7 @@ def here(context: Context, exams: Sequence[Exam]) -> list[Exam]:
     each = ([exam for exam in exams if exam.channel == channel] for channel in context.channels)
     tied = next(filter(None, each), [])
     if tied and all(exam.is_members for exam in tied):
-        return tied + [exam for exam in exams if not (exam.is_members or exam.channel or exam.closed)]
+        return tied + _organisers_open(exam for exam in exams if not exam.channel)
     return tied
 
 
@@ -144,7 +150,12 @@ def only(exams: Sequence[Exam]) -> Exam:
 
 
 def ask(
-    exams: Sequence[Exam], *, new: str | None = None, closed: Exam | None = None, typed: str = ""
+    exams: Sequence[Exam],
+    *,
+    new: str | None = None,
+    closed: Exam | None = None,
+    typed: str = "",
+    is_like: bool = True,
 ) -> Question:
     """`new` stands for an exam yet to be opened. `closed` is the one that a latecomer probably means."""
 
@@ -154,7 +165,7 @@ def ask(
         choices += [Choice(opening, again(exam=new))] if new else []
         lines = (
             _("{exam} is closed.", exam=exam_name(_, closed)) if closed else "",
-            _("This server has no exam like {text}.", text=quoted(typed)) if typed and not exams else "",
+            _("This server has no exam like {text}.", text=quoted(typed)) if not is_like else "",
             _("Pick one, and I'll carry on with what you typed."),
             _("If it isn't listed, type part of its name in the `exam` option.")
             if exams[MOST_CHOICES - 1 :]

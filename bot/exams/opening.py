@@ -8,7 +8,7 @@ from bot.core.words import shortened
 from bot.exams import choosing, snapshots
 from bot.exams.running import is_opener
 from engine.errors import UserError
-from storage.records import Exam
+from storage.records import NOBODY, Exam
 
 MOST_A_MONTH, MONTH = 10, timedelta(days=30)  # that one member names
 MOST_UNNAMED_A_DAY, MOST_OWN_UNNAMED = 20, 6  # in the server, and with a score of one member's
@@ -26,11 +26,8 @@ def check_may_open(context: Context, *, named: bool, exists: bool = False) -> No
         raise UserError(
             "Only organisers open exams here, so nothing was saved. Ask one to `/exam create` it."
         )
-    if (
-        named
-        and sum(is_opener(context, one) and context.now - one.created < MONTH for one in exams)
-        >= MOST_A_MONTH
-    ):
+    recent = (exam for exam in exams if context.now - exam.created < MONTH)
+    if named and sum(_has_opened(context, exam) for exam in recent) >= MOST_A_MONTH:
         raise UserError(
             "You have opened {most} exams in 30 days, which is the most. Ask a classmate.", most=MOST_A_MONTH
         )
@@ -42,6 +39,10 @@ def check_may_open(context: Context, *, named: bool, exists: bool = False) -> No
         )
     if not exists and len(exams) >= ROOM_FOR_MEMBERS:
         raise UserError("This server has no room for more. An organiser can make some with `/exam delete`.")
+
+
+def _has_opened(context: Context, exam: Exam) -> bool:
+    return snapshots.own_row(context, exam).has_opened if exam.opener == NOBODY else is_opener(context, exam)
 
 
 def name_here(context: Context, typed: str, exam: Exam | None = None) -> str:

@@ -1,13 +1,16 @@
 """Who may run an exam, and what scale it gets where nobody has chosen one."""
 
+from contextlib import AbstractContextManager
 from dataclasses import replace
 
 from bot.core.context import Context
+from bot.core.errors import offering
 from bot.core.grading import in_percent, usual_scale
+from bot.core.report import Choice, instead
+from bot.core.words import Words
 from engine.errors import UserError
 from storage.records import Exam
 
-NOBODY = "nobody"  # in place of an opener who has had everything of theirs deleted
 MOCK_EXAM_SCALES = ("csat", "english", "history")  # they say nothing of how the next school exam is graded
 
 
@@ -31,6 +34,15 @@ def check_runs(context: Context, exam_id: str) -> None:
         raise UserError("That exam has been deleted, or has expired.")
     if not may_run(context, exam):
         raise UserError("Only an organiser, or the member who runs {exam}, can do that.", exam=exam)
+
+
+def offering_settings(exam: Exam) -> AbstractContextManager[None]:
+    """What doesn't fit an exam that nobody has set up may well be right, and the exam's settings wrong."""
+
+    def set_up(_: Words) -> Choice:
+        return Choice(_("Set its maximum and scale"), instead("set_up", exam=exam.id, name=None))
+
+    return offering(*[set_up] * exam.is_unclaimed)
 
 
 def assumed_scale(context: Context) -> str:

@@ -60,9 +60,11 @@ def counts(row: MemberRow, spec: ExamSpec) -> bool:
     # A member who withdrew and came back may have changed nothing, and so would hide nobody.
     if entry is None or row.lingers or row.snapshots >= MOST_SNAPSHOTS:
         return False
-    if taken is None or (entry.rank is not None and taken.rank is None):
+    # Nor does one who confirms an earlier round's score: its blurred value stays the same.
+    before, had_slip = (taken.score, taken.rank) if taken else (row.carried, row.slip_max)
+    if before is None or (entry.rank and not had_slip):
         return True
-    return round(abs(entry.score - taken.score) - BLUR * spec.max_score, 6) > 0
+    return round(abs(entry.score - before) - BLUR * spec.max_score, 6) > 0
 
 
 def record(file: ExamFile, spec: ExamSpec, key: bytes, row: MemberRow) -> None:
@@ -103,6 +105,7 @@ def withdraw(file: ExamFile, spec: ExamSpec, key: bytes) -> bool:
         return False
     lingers = row.lingers or row.blurred is not None
     marker = MemberRow(snapshots=row.snapshots, lingers=lingers, lookups=row.lookups, slip_max=row.slip_max)
+    marker = replace(marker, has_opened=row.has_opened)
     with file.transaction():
         record(file, spec, key, replace(marker, has_recalled=last_grades.take_back(file, key, row)))
     file.scrub()
@@ -139,7 +142,7 @@ def _take_snapshot(file: ExamFile, spec: ExamSpec, waiting: dict[bytes, MemberRo
             row, taken=entering.get(key), blurred=blurred.get(key), snapshots=snapshots, lingers=False
         )
         slip_max = row.slip_max or (spec.max_score if row.live and row.live.rank else None)
-        record(file, spec, key, replace(taken, slip_max=slip_max))
+        record(file, spec, key, replace(taken, slip_max=slip_max, carried=None))
 
 
 def carry_over(file: ExamFile, old: ExamSpec, new: ExamSpec, factor: float) -> None:
@@ -158,13 +161,12 @@ def carry_over(file: ExamFile, old: ExamSpec, new: ExamSpec, factor: float) -> N
     for key, row in file.members.all().items():
         blurred = row.blurred and row.blurred._replace(score=stretched(row.blurred.score))
         slip_max = row.slip_max or (old.max_score if row.taken and row.taken.rank else None)
-        entry = row.entry and replace(row.entry, on_hold=True)
-        record(
-            file,
-            new,
-            key,
-            replace(row, entry=entry, taken=None, blurred=blurred, snapshots=0, slip_max=slip_max),
+        entry, exact = (
+            row.entry and replace(row.entry, on_hold=True),
+            row.taken.score if row.taken else row.carried,
         )
+        carried = replace(row, entry=entry, taken=None, blurred=blurred, carried=exact and stretched(exact))
+        record(file, new, key, replace(carried, snapshots=0, slip_max=slip_max))
 
 
 def _blur(entry: Submission, row: MemberRow, spec: ExamSpec, key: bytes, vault: Vault) -> Observation:

@@ -2,15 +2,17 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 from bot.core.context import Context
 from bot.exams import choosing, snapshots
 from bot.exams.cuts.service import NONE_HERE
-from bot.exams.running import NOBODY, is_opener
+from bot.exams.running import is_opener
 from bot.exams.snapshots import own_scores
 from engine.errors import UserError
 from storage.courses import Courses
-from storage.records import Course, Exam
+from storage.exam_file import ExamFile
+from storage.records import NOBODY, Course, Exam
 
 
 @dataclass(frozen=True)
@@ -56,12 +58,20 @@ def forget(context: Context) -> Holdings:
         with suppress(UserError):  # where only their own row is damaged, it can still be deleted
             mine = replace(mine, exams=(*mine.exams, withdraw(context, held.id)))
     mine = replace(mine, unreadable=tuple(exam for exam in mine.unreadable if exam not in mine.exams))
-    for exam in holdings(context).exams:
+    for exam in context.server.one_by_one(holdings(context).exams):
         withdraw(context, exam.id)
     for exam in mine.opened:
-        context.server.change(replace(context.server.exams[exam.id], opener=NOBODY))
+        context.server.change(
+            replace(context.server.exams[exam.id], opener=NOBODY),
+            partial(_note_opening, member=context.member),
+        )
         context.server.file(exam).scrub()
         context.server.catalogue.scrub()
     for course in mine.courses:
         Courses(context.server).delete_marks(course, context.member)
     return mine
+
+
+def _note_opening(file: ExamFile, member: int) -> None:
+    key = file.key(member)
+    file.members.put(replace(snapshots.row_at(file, key), has_opened=True), key)

@@ -26,6 +26,7 @@ async def test_the_mean_and_deviation_place_a_score_and_nothing_is_stored(new_ro
     assert "z = (112 − 96) / 24 = 0.67" in await reply.explained()
     told = await reply.fill_in("Another maximum or class size", max="200", size="300 students")
     assert "out of 200" in told.title and "of 300" in told and "I took it" not in told
+    assert "out of 200" in (await told.fill_in("Another maximum or class size", size="90")).title
     assert (new_room.store.server_ids(), new_room.public()) == ([], [])
 
 

@@ -178,3 +178,53 @@ async def test_five_figures_announced_again_take_one_confirmation(room):
     assert list((await asked.press("Use the new")).options) == [
         "lowest score 15", "median 64", "highest score 99", "mean 62.4", "standard deviation 17.9",
     ]  # fmt: skip
+
+
+async def test_a_members_exam_takes_neither_a_courses_part_nor_the_organisers_scores(room):
+    await room.rep.run("exam create", name="Maths midterm")
+    await room.rep.run("course create", name="Maths", parts="Midterm 50, Final 50")
+    await room.crowd(FIVE)
+    before = (await room.bystander.run("gradecut", course="Maths")).text
+    asked = await room.join().submit(5, exam="Maths final", where=room.physics)
+    own = await asked.pick("A new exam: “Maths final”")
+    controls = await own.press("Run this exam")
+    await controls.fill_in("Add announced figures", fact="mean 5, sd 2")
+    assert (await room.bystander.run("gradecut", course="Maths")).text == before
+    await controls.fill_in("Settings", name="Maths")
+    assert "Maths midterm" in (await room.join().submit("Maths 58", where=room.physics)).options
+
+
+async def test_nobody_claims_an_unnamed_exam_that_an_organiser_has_added_to(room):
+    first = await room.join().submit(82)
+    await room.rep.run("exam fact", fact="mean 60")
+    assert "Only an organiser" in await first.fill_in("Name this exam", name="Mine")
+
+
+async def test_being_forgotten_frees_the_exam_for_a_classmate_but_not_the_limit(room):
+    opener = room.join()
+    await opened(opener, room.physics)
+    await (await (await opener.run("privacy")).press("Delete everything of mine")).press("Delete it all")
+    with patch("bot.exams.opening.MOST_A_MONTH", 1):
+        assert "which is the most" in await opened(opener, room.physics)
+    assert "you run it" in await opened(room.join(), room.physics)
+
+
+async def test_a_refused_form_opens_again_as_it_was_typed(room):
+    opener = room.join()
+    refused = await opened(opener, room.physics, max="160", scale="A top 30, rest B")
+    await room.restart()
+    assert "Out of 160" in await refused.fill_in("Change what I typed", scale="A 30% / B 70%")
+    assert opener.prefilled["name"] == "Physics midterm"
+
+
+async def test_what_overflows_an_assumed_maximum_leads_to_the_settings(room):
+    await room.crowd(FIVE)
+    refused = await room.join().submit(112)
+    asked = await refused.fill_in("Set its maximum and scale", name="Physics", max="160")
+    assert "Out of 160" in await asked.press("It was always out of 160")
+
+
+async def test_a_cut_for_an_exam_with_no_grades_yet_offers_them(room):
+    await room.rep.run("exam create", name="Maths")
+    await (await room.rep.run("exam fact", fact="grade 1 cut 75")).press("Change to: 9 grades by school rank")
+    assert "grade 1 cut 75" in await room.rep.run("exam fact", fact="grade 1 cut 75")

@@ -140,3 +140,36 @@ def test_the_terminal_takes_national_cuts_too(capsys):
     )
     you = json.loads(capsys.readouterr().out)["you"]
     assert you["grade"] == "2" and you["top_percent"]["estimate"] > 35
+
+
+async def test_confirming_an_unchanged_score_hides_nobody_and_so_counts_for_nothing(room):
+    await room.rep.run("exam create", name="Maths")
+    people = await room.crowd(THIRTY)
+    await remark(room)
+    old = snapshot(room)
+    for person, score in zip(people[:10], THIRTY, strict=False):
+        await person.submit(score + 3)
+    await room.crowd([17, 18, 19, 20])
+    assert snapshot(room) == old
+    await people[10].submit(THIRTY[10] + 5)
+    assert snapshot(room).number == old.number + 1
+
+
+async def test_an_old_button_starts_no_further_round_and_the_maximum_keeps_within_bounds(room):
+    await room.rep.run("exam create", name="Maths")
+    await room.crowd(THIRTY[:5])
+    first, second = await room.rep.run("exam remark"), await room.rep.run("exam remark")
+    await first.press("Start: out of 100")
+    assert "2 more times" in await second.press("Start: out of 100")
+    await remark(room, 500, max=500)
+    assert "at most 5 times" in await room.rep.run("exam remark", max=99)
+
+
+async def test_a_provisional_score_can_be_confirmed_after_closing(room):
+    await room.rep.run("exam create", name="Maths", size=230)
+    first = await (person := room.join()).submit(70)
+    await remark(room)
+    await room.rep.run("exam close")
+    asked = await first.fill_in("Add my rank", rank="52")
+    assert (await asked.press("I got 70 out of 100")).title == "Maths · 70 saved"
+    assert "is closed" in await person.submit(90)

@@ -62,7 +62,6 @@ class Client(discord.Client):
         self.store = store
         # The store's one thread makes races impossible. Charts are encoded beside it, outside the GIL.
         self.storing, self.drawing = FairQueue("store"), FairQueue("draw")
-        self.reading_a_file = asyncio.Lock()
         self.second_core: SecondCore | None = None
         store.give_way = self.storing.give_way
         self.custom_ids = CustomIds(store.vault, store.folder / f"buttons-{shard.id}.json")

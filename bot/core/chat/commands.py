@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import json
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -12,18 +13,20 @@ from typing import Any, NamedTuple
 import discord
 from discord import app_commands
 
-from bot.core.chat.buttons import HANDLERS, Forms, H, button
+from bot.core.chat.buttons import HANDLERS, Forms, H, Handler, button
 from bot.core.chat.client import NETWORK_ERRORS, Client, Interaction
 from bot.core.chat.logs import log_failure
 from bot.core.chat.request import Request
+from bot.core.errors import offering
 from bot.core.grading import SCALES, scale_label
-from bot.core.report import MOST_CHOICES, Action, Form, Report
+from bot.core.report import MOST_CHOICES, Action, Choice, Form, Report, instead
 from bot.core.typed import search_form, tidy
 from bot.core.words import Words, translated
 from engine.errors import UserError
 
 Suggest = Callable[[Request, str], Awaitable[Mapping[str, str]]]  # from what is typed to labels, by value
 TOP_LEVEL: list[app_commands.Command[Any, ..., None] | app_commands.Group] = []
+FORM_AGAIN = "form_again"
 FILL_WITHIN = 1.5  # seconds, of the three that Discord waits for a form
 LONGEST_LINE, LONGEST_PARAGRAPH = 60, 4000  # in a form
 MESSAGE_COMMANDS: list[app_commands.ContextMenu] = []
@@ -138,33 +141,52 @@ async def cancel(request: Request) -> Report:
     return Report(_("Nothing was changed"))
 
 
+HANDLERS[FORM_AGAIN] = Handler(cancel, {"form": "", "typed": ""}, {})  # `on_press` opens that form instead
+
+
 async def on_press(interaction: Interaction) -> None:
     """A button, a menu's option or a filled-in form runs the handler that its custom id names."""
     data: Any = interaction.data
-    custom_id, request = (data.get("values") or [data["custom_id"]])[0], Request(interaction)
+    custom_id, request, typed = (data.get("values") or [data["custom_id"]])[0], Request(interaction), {}
+    redeem = partial(request.client.custom_ids.redeem, server_id=request.server_id, member=request.member)
     try:
-        action = request.client.custom_ids.redeem(custom_id, request.server_id, request.member)
+        if (action := redeem(custom_id)).key == FORM_AGAIN:
+            custom_id, typed = str(action.options["form"]), json.loads(str(action.options["typed"]))
+            action = redeem(custom_id)
     except UserError as error:
         return await request.refuse(error)
     handler, options = HANDLERS[action.key or ""], dict(action.options)
-    if forms := [
-        form(request.words) for name, form in handler.forms.items() if options.get(name, "") is None
-    ]:
+    opened = [name for name in handler.forms if options.get(name, "") is None]
+    if opened:
+        form = handler.forms[opened[0]](request.words)
         if interaction.type is not discord.InteractionType.modal_submit:
-            return await _open(request, await _filled(request, forms[0], options), custom_id)
-        typed = {row["component"]["custom_id"]: row["component"].get("value") for row in data["components"]}
+            return await _open(request, await _filled(request, form, options, typed), custom_id)
+        sent = {row["component"]["custom_id"]: row["component"].get("value") for row in data["components"]}
         # Only the form's own fields: the rest is signed, and stays as it was.
-        options |= {field.option: typed.get(field.option) or "" for field in forms[0].fields}
+        typed = {field.option: sent.get(field.option) or "" for field in form.fields}
+        options |= {opened[0]: ""} | typed
     request = Request(interaction, action.key or "", options)
-    return await request.answer(lambda: handler.function(request, **options), in_place=action.in_place)
+
+    def try_again(_: Words) -> Choice:
+        retyped = json.dumps(typed, ensure_ascii=False)
+        return Choice(_("Change what I typed"), instead(FORM_AGAIN, form=custom_id, typed=retyped), True)
+
+    async def handle() -> Report:
+        with offering(*[try_again] * bool(opened)):
+            return await handler.function(request, **options)
+
+    return await request.answer(handle, in_place=action.in_place)
 
 
-async def _filled(request: Request, form: Form, options: Mapping[str, object]) -> Form:
-    """If the store is too busy to say in time, the form opens blank."""
-    values: Mapping[str, str] = {}
+async def _filled(
+    request: Request, form: Form, options: Mapping[str, object], typed: Mapping[str, str]
+) -> Form:
+    """With what was typed last time, is stored, or came with the button. A busy store isn't waited for."""
+    values = {name: str(value) for name, value in options.items() if value}
     if form.fill:
         with suppress(TimeoutError, UserError):
-            values = await asyncio.wait_for(request.use(form.fill, options), FILL_WITHIN)
+            values |= await asyncio.wait_for(request.use(form.fill, options), FILL_WITHIN)
+    values |= typed
     return replace(
         form, fields=tuple(replace(one, value=values.get(one.option, one.value)) for one in form.fields)
     )

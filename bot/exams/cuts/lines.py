@@ -215,4 +215,4 @@ def basis(_: Words, summary: Summary) -> str:
     else:
         rests = _.plural("Based on {count} score.", "Based on {count} scores.", count)
     waiting = _(WAITING) if poll.blur else ""
-    return " ".join(filter(None, (rests, waiting, _(RANGES))))
+    return " ".join(filter(None, (rests, waiting, "" if summary.is_national else _(RANGES))))

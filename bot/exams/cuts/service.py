@@ -16,7 +16,7 @@ from bot.exams import choosing
 from bot.exams.announcements import announce, points_in
 from bot.exams.cuts.summary import Summary, summary_of
 from bot.exams.posteriors import class_posterior, evidence_of, own_reading, with_own
-from bot.exams.running import may_run
+from bot.exams.running import may_run, offering_settings
 from bot.exams.snapshots import MOST_LOOKUPS, OwnScore, latest, own_row, row_at
 from engine.census import Official
 from engine.errors import UserError
@@ -59,11 +59,7 @@ def cuts(context: Context, which: str = "", what_if: str = "") -> ExamSummary:
 def standing(context: Context, which: str, figures: str = "", scale: str = "") -> ExamSummary:
     """Where the member's stored score stands. `figures` and `scale` are tried for this answer only."""
     server, exam = context.server, context.use(choosing.named(context, which))
-    row, read = own_row(context, exam), None
-    if row.entry is None:
-        raise UserError(NONE_HERE, exam=exam)
-    if row.entry.on_hold:
-        raise Question(partial(_still_right, exam=exam, score=row.entry.score))
+    row, read = confirmed_row(context, exam), None
     if exam.has_official_list or not (figures or scale):  # one scale after another would read out the list
         summary, figures, scale = own_summary(server, exam, row), "", ""
     else:
@@ -72,11 +68,22 @@ def standing(context: Context, which: str, figures: str = "", scale: str = "") -
             facts = tuple(fact for fact in exam.facts if not fact.grade)
             tried = replace(exam, **configured({"scale": scale}, exam), facts=facts)
         if figures:
-            tried, read, _replaced = announce(tried, figures, "part")
+            with offering_settings(exam):
+                tried, read, _replaced = announce(tried, figures, "part")
         evidence = evidence_of(server, tried)
         summary = _of_exam(server, tried, _with_row(evidence, infer(evidence), row))
-    may_name = exam.is_members and not exam.opener and server.profile.members_may_open
+    may_name = exam.is_unclaimed and server.profile.members_may_open
     return ExamSummary(exam, summary, row, may_run(context, exam), may_name, read, figures, scale)
+
+
+def confirmed_row(context: Context, exam: Exam) -> MemberRow:
+    """The member's row, if it has a score that isn't on hold."""
+    row = own_row(context, exam)
+    if row.entry is None:
+        raise UserError(NONE_HERE, exam=exam)
+    if row.entry.on_hold:
+        raise Question(partial(_still_right, exam=exam, score=row.entry.score))
+    return row
 
 
 def trend(context: Context, which: str) -> Trend:

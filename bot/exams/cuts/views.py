@@ -65,7 +65,13 @@ def _scale_menu(_: Words, answer: ExamSummary) -> list[Menu]:
     exam = answer.exam
     if not exam.scale_assumed or answer.summary.is_exact or exam.national:
         return []
-    return [scale_menu(_, exam.scale, lambda scale: instead("choose_scale", exam=exam.id, scale=scale))]
+    return [
+        scale_menu(
+            _,
+            exam.scale,
+            lambda scale: instead("choose_scale", exam=exam.id, scale=scale, figures=answer.figures),
+        )
+    ]
 
 
 def _running(_: Words, answer: ExamSummary) -> Iterator[Choice]:

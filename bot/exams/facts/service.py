@@ -1,12 +1,15 @@
 """What has been announced about an exam."""
 
+from storage.records import Exam
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from bot.core.context import Context
+from bot.core.errors import offering
 from bot.core.facts import fact_name
-from bot.core.report import Choice, Question, Report, again, cancel_button
+from bot.core.grading import scale_label
+from bot.core.report import Choice, Question, Report, again, cancel_button, run
 from bot.core.words import Words
 from bot.exams import choosing
 from bot.exams.announcements import Announcement, announce
@@ -14,6 +17,7 @@ from bot.exams.cuts.service import ExamSummary, class_summary
 from engine.evidence import Fact
 
 HOLDERS = ("facts", "national", "whole_facts")  # the fields of an exam
+RANK_SCALES = ("9-grade", "5-grade")  # that a cut may be meant for
 
 
 def change_facts(
@@ -29,7 +33,10 @@ def change_facts(
     }
     exam, read = replace(old, **kept), None
     if add:
-        announcement = announce(exam, add, about)
+        is_ungraded = exam.scale_assumed and not exam.spec.scale.has_grades
+        use = partial(_use_scale, exam=exam, organiser=not exam.is_members)
+        with offering(*(partial(use, scale=one) for one in RANK_SCALES if is_ungraded)):
+            announcement = announce(exam, add, about)
         if announcement.replaced and not confirmed:
             raise Question(partial(_replace_them, announcement=announcement))
         exam, read = announcement.exam, announcement.figures
@@ -56,3 +63,8 @@ def _replace_them(_: Words, announcement: Announcement) -> Report:
     )
     go_ahead = Choice(_("Use the new"), again(exam=exam.id, confirmed=True), primary=True)
     return Report(_("Which is right?"), lines, buttons=(go_ahead, cancel_button(_("Keep the old"))))
+
+
+def _use_scale(_: Words, exam: Exam, scale: str, organiser: bool) -> Choice:
+    label = _("Change to: {scale}", scale=scale_label(_, scale))
+    return Choice(label, run("choose_scale", exam=exam.id, scale=scale, organiser=organiser))

@@ -34,7 +34,7 @@ from bot.exams.setup.views import edited
     forms={"name": views.settings_form},
 )
 async def set_up(
-    request: Request, exam: str, is_new: bool = False, confirmed: bool = False, **typed: str
+    request: Request, exam: str, is_new: bool = False, confirmed: int = 0, **typed: str
 ) -> Report:
     changed = await request.use(service.set_up, exam, typed, is_new=is_new, confirmed=confirmed)
     return views.controls(request.words, changed)
@@ -46,13 +46,17 @@ async def move_score(request: Request, exam: str, to: str) -> Report:
     return await request.show(own_standing, await request.use(standing, moved.id))
 
 
-@button("choose_scale", "exam", "scale", "organiser", forms={"scale": scale_form})
-async def choose_scale(request: Request, exam: str, scale: str, organiser: bool = False) -> Report:
+@button("choose_scale", "exam", "scale", "organiser", "figures", forms={"scale": scale_form})
+async def choose_scale(
+    request: Request, exam: str, scale: str, organiser: bool = False, figures: str = ""
+) -> Report:
     """For everyone if it is this member's to choose, and otherwise for their own reply."""
     changed = await request.use(service.choose_scale, exam, scale, organiser=organiser)
     if changed and organiser:
         return edited(request.words, EditedExam(changed, on_hold=False))
-    return await request.show(own_standing, await request.use(standing, exam, scale="" if changed else scale))
+    return await request.show(
+        own_standing, await request.use(standing, exam, figures, "" if changed else scale)
+    )
 
 
 @button("run_exam", "exam")
@@ -84,7 +88,7 @@ async def own_board(request: Request, exam: str) -> Report:
 
 
 @button("own_remark", "exam", "max", "confirmed", forms={"max": views.remark_form})
-async def own_remark(request: Request, exam: str, max: str | float = "", confirmed: bool = False) -> Report:
+async def own_remark(request: Request, exam: str, max: str | float = "", confirmed: int = 0) -> Report:
     await request.use(check_runs, exam)
     return await remark(request, exam, parse_number(str(max)) if max else None, confirmed)
 

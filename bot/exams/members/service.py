@@ -21,15 +21,16 @@ from storage.records import Exam
 MOST_OFFERED = 3
 
 
-def set_up(context: Context, which: str, typed: Mapping[str, str], *, is_new: bool, confirmed: bool) -> Exam:
+def set_up(context: Context, which: str, typed: Mapping[str, str], *, is_new: bool, confirmed: int) -> Exam:
     """From the form's fields. An empty one changes nothing, and `is_new` declines the exams named alike."""
     old = new = choosing.named(context, which)
     name = typed["name"].strip() or old.name or ""
-    if old.opener or not old.is_members:
+    if not old.is_unclaimed:
         check_runs(context, old.id)
     else:
         opening.check_may_open(context, named=True, exists=True)
-        if not is_new and (alike := choosing.resembling(context, name)[:MOST_OFFERED]):
+        alike = [exam for exam in choosing.resembling(context, name) if exam.id != old.id][:MOST_OFFERED]
+        if alike and not is_new:
             raise Question(partial(_already_there, exam=old, alike=alike))
         channel = old.channel or next(iter(context.channels), None)
         new = replace(old, opener=opener_key(context, old), channel=channel, other_channels=())
@@ -68,7 +69,7 @@ def move_score(context: Context, which: str, to: str) -> Exam:
         ) from question
     file = context.server.file(old)
     snapshots.withdraw(file, old.spec, file.key(context.member))
-    if old.is_members and not old.name and not any(row.entry for row in file.members.all().values()):
+    if old.is_unclaimed and not old.name and not any(row.entry for row in file.members.all().values()):
         context.server.delete(old)
     return exam
 
@@ -76,7 +77,7 @@ def move_score(context: Context, which: str, to: str) -> Exam:
 def choose_scale(context: Context, which: str, scale: str, *, organiser: bool) -> Exam | None:
     """None where it is somebody else's to choose."""
     exam = choosing.named(context, which)
-    is_anyones = exam.scale_assumed and exam.is_members and not exam.opener
+    is_anyones = exam.scale_assumed and exam.is_unclaimed
     return (
         setup.choose_scale(context, exam, scale)
         if organiser or is_anyones or may_run(context, exam)

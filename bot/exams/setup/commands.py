@@ -50,7 +50,7 @@ async def create(request: Request, name: str, **settings: object) -> Report:
     hidden=("confirmed",),
 )
 async def edit(
-    request: Request, exam: str = "", name: str | None = None, confirmed: bool = False, **settings: object
+    request: Request, exam: str = "", name: str | None = None, confirmed: int = 0, **settings: object
 ) -> Report:
     return views.edited(
         request.words, await request.use(service.edit, exam, name, settings, confirmed=confirmed)
@@ -65,9 +65,7 @@ async def edit(
     parent=EXAM,
     hidden=("confirmed",),
 )
-async def remark(
-    request: Request, exam: str = "", max: float | None = None, confirmed: bool = False
-) -> Report:
+async def remark(request: Request, exam: str = "", max: float | None = None, confirmed: int = 0) -> Report:
     return views.remarked(request.words, await request.use(rounds.remark, exam, max, confirmed=confirmed))
 
 

@@ -19,23 +19,26 @@ from storage.exam_file import ExamFile
 from storage.records import Exam
 
 MOST_ROUNDS = 4  # each lets a member count towards two more snapshots
+WIDEST_RATIO = (
+    5  # of its maxima. Under far-apart ones, the noise on an unchanged percentage would average out
+)
 
 
-def remark(context: Context, which: str, max_score: float | None, *, confirmed: bool) -> Exam:
+def remark(context: Context, which: str, max_score: float | None, *, confirmed: int) -> Exam:
     """The old scores stand in for the new as the same share of full marks. What was said of them goes."""
     old = choosing.choose_among(context, which)
-    _check_may_start(old)
     maxima = [max_score] if max_score is not None else [*filter(None, [old.whole_max]), old.spec.max_score]
     new = _marked_again(old, maxima[0])
-    if not confirmed:
+    _check_may_start(old, new)
+    if confirmed != _round_of(old):
         raise Question(partial(_start_a_round, exam=old, maxima=maxima))
     return _start(context, old, new, new.spec.max_score / old.spec.max_score)
 
 
-def mend_maximum(context: Context, old: Exam, new: Exam, *, confirmed: bool) -> Exam:
+def mend_maximum(context: Context, old: Exam, new: Exam, *, confirmed: int) -> Exam:
     """Once scores have been blurred on the wrong one. They stand in as the same points."""
-    _check_may_start(old)
-    if not confirmed:
+    _check_may_start(old, new)
+    if confirmed != _round_of(old):
         raise Question(partial(_mend, exam=old, maximum=new.spec.max_score))
     return _start(context, old, new, None)
 
@@ -57,12 +60,23 @@ def _marked_again(old: Exam, max_score: float) -> Exam:
     return new
 
 
-def _check_may_start(exam: Exam) -> None:
+def _round_of(exam: Exam) -> int:
+    """A button confirms the end of one round, so that an old one can't start yet another."""
+    return len(exam.spec.earlier_maxima) + 1
+
+
+def _check_may_start(exam: Exam, new: Exam) -> None:
+    maxima = *exam.spec.earlier_maxima, exam.spec.max_score, new.spec.max_score
+    if max(maxima) > WIDEST_RATIO * min(maxima):
+        raise UserError(
+            "Once scores have joined, the maximum can change by at most {most} times. Create a new exam.",
+            most=WIDEST_RATIO,
+        )
     if exam.has_official_list:
         raise UserError(
             "The marks of {exam} can't change while an official list is imported. Remove it first.", exam=exam
         )
-    if len(exam.spec.earlier_maxima) + 1 >= MOST_ROUNDS:
+    if _round_of(exam) >= MOST_ROUNDS:
         raise UserError(
             "{exam} has had {most} rounds of marking, which is the most. Create a new exam.",
             exam=exam,
@@ -86,7 +100,7 @@ def _start(context: Context, old: Exam, new: Exam, factor: float | None) -> Exam
 
 
 def _start_a_round(_: Words, exam: Exam, maxima: list[float]) -> Report:
-    left = MOST_ROUNDS - 1 - len(exam.spec.earlier_maxima)
+    left = MOST_ROUNDS - _round_of(exam)
     lines = (
         _("Everyone's score becomes provisional until they confirm or update it. The cuts stay up."),
         _("The facts given so far are removed, since they describe the old marks.") if exam.facts else "",
@@ -95,7 +109,7 @@ def _start_a_round(_: Words, exam: Exam, maxima: list[float]) -> Report:
     buttons = (
         Choice(
             _("Start: out of {maximum}", maximum=one),
-            again(exam=exam.id, max=one, confirmed=True),
+            again(exam=exam.id, max=one, confirmed=_round_of(exam)),
             one == maxima[0],
         )
         for one in maxima
@@ -112,7 +126,7 @@ def _mend(_: Words, exam: Exam, maximum: float) -> Report:
     )
     mend = Choice(
         _("It was always out of {maximum}", maximum=maximum),
-        again(exam=exam.id, confirmed=True),
+        again(exam=exam.id, confirmed=_round_of(exam)),
         primary=True,
     )
     return Report(_("Was the maximum wrong?"), (line,), buttons=(mend, cancel_button(_("Cancel"))))

@@ -98,9 +98,7 @@ def add(
     return exams
 
 
-def edit(
-    context: Context, which: str, name: str | None, given: Given, *, confirmed: bool = False
-) -> EditedExam:
+def edit(context: Context, which: str, name: str | None, given: Given, *, confirmed: int = 0) -> EditedExam:
     old = choosing.choose_among(context, which)
     if name is None and all(value is None for value in given.values()):
         return EditedExam(old, on_hold=False)
@@ -110,7 +108,7 @@ def edit(
 
 
 def revise(
-    context: Context, old: Exam, new: Exam, name: str | None, given: Given, *, confirmed: bool
+    context: Context, old: Exam, new: Exam, name: str | None, given: Given, *, confirmed: int
 ) -> EditedExam:
     """`new` is `old` with whatever changes besides its name and settings."""
     new, is_chosen = replace(new, agreed_maxima=None), given.get("scale") is not None
@@ -146,7 +144,7 @@ def choose_scale(context: Context, exam: Exam, scale: str) -> Exam:
     return chosen
 
 
-def apply(context: Context, old: Exam, new: Exam, *, confirmed: bool = False) -> Exam:
+def apply(context: Context, old: Exam, new: Exam, *, confirmed: int = 0) -> Exam:
     """Whether a change is allowed never depends on a waiting score, or the refusal would reveal it."""
     is_mended = is_frozen(context, old) and new.spec.max_score != old.spec.max_score
     if is_frozen(context, old) and not is_mended:

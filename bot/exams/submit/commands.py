@@ -11,6 +11,7 @@ from bot.exams.cuts.service import standing
 from bot.exams.cuts.views import own_standing
 from bot.exams.submit import service, views
 from bot.exams.submit.entries import split_lines
+from engine.errors import UserError
 
 
 @slash(
@@ -35,6 +36,8 @@ async def submit(
     out_of: str = "",
 ) -> Report:
     if len(lines := split_lines(score)) > 1:
+        if exam or rank:
+            raise UserError("With several subjects, leave `exam` and `rank` empty. Nothing was saved.")
         return await request.show(views.several_saved, await request.use(service.submit_several, lines))
     receipt = await request.use(
         service.submit, score, exam, rank, zero=zero, correction=correction, out_of=out_of

@@ -1,6 +1,6 @@
 """Giving a score."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -9,9 +9,9 @@ from bot.core.grading import make_spec
 from bot.core.report import Question
 from bot.core.typed import TypedScore, parse_one_score, parse_slip, points_on, slip_has_size
 from bot.exams import choosing, last_grades, opening, snapshots
-from bot.exams.cuts.service import NONE_HERE, own_summaries
+from bot.exams.cuts.service import NONE_HERE, confirmed_row, own_summaries
 from bot.exams.cuts.summary import Summary
-from bot.exams.running import opener_key
+from bot.exams.running import offering_settings, opener_key
 from bot.exams.setup import service as setup
 from bot.exams.snapshots import OwnScore
 from bot.exams.submit import maximum, questions, targets
@@ -46,7 +46,9 @@ def submit(
     exam, rank = targets.target(context, which, subject), rank.strip() or typed_rank
     if not isinstance(exam, Exam):
         return _open_exam(context, exam, typed, rank, out_of, zero=zero)
-    if exam.closed:
+    file = context.server.file(exam)
+    earlier = snapshots.row_at(file, file.key(context.member)).entry if exam.closed else None
+    if exam.closed and not (earlier and earlier.on_hold):
         raise UserError(
             "{exam} is closed, so your score wasn't saved. `/gradecut` with a score still shows a what-if.",
             exam=exam,
@@ -65,7 +67,8 @@ def submit(
             maximum=exam.spec.max_score,
         )
     exam = maximum.settled(context, exam, typed, out_of)
-    entry, file = _entry(typed, rank, exam.spec), context.server.file(exam)
+    with offering_settings(exam) if typed.points > exam.spec.ceiling else nullcontext():
+        entry = _entry(typed, rank, exam.spec)
     row = snapshots.row_at(file, file.key(context.member))
     if row.entry and row.entry.score == entry.score:
         is_outdated = row.entry.on_hold and exam.spec.earlier_maxima  # and so is its rank
@@ -82,9 +85,8 @@ def submit(
 def add_rank(context: Context, which: str, rank: str) -> None:
     """Slips come out long after an exam is closed, so that is no bar."""
     exam = choosing.named(context, which)
-    row = snapshots.own_row(context, exam)
-    if row.live is None:
-        raise UserError(NONE_HERE, exam=exam)
+    row = confirmed_row(context, exam)
+    assert row.live
     _save(context, exam, row, _ranked(row.live, rank, exam.spec))
 
 

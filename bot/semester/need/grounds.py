@@ -10,6 +10,7 @@ from engine.results import Range
 from engine.semester.classes import PartKind
 from engine.semester.forecast import earned
 
+PARTIAL = N_("multiple choice only, standing in for the whole paper")
 _LIKE_ITS_MODEL = {
     "harder": N_("{part} is harder than {model}: class mean {mean}"),
     "similar": N_("{part} is about as hard as {model}: class mean {mean}"),
@@ -82,7 +83,7 @@ def _part_line(_: Words, plan: Plan, piece: PlanPart, in_all: float | None) -> s
     elif score := piece.score:
         own = f"{number(score.points)}/{number(score.out_of or part.max_score)} → {gained}"
     elif piece.outdated:
-        own = _("the maximum has changed, so please give your score again")
+        own = _("the marking has changed, so please give or confirm your score again")
     else:
         own = _("no score yet")
     weight = _("{weight} pts", weight=part.weight * in_all / 100) if in_all else f"{number(part.weight)}%"
@@ -95,6 +96,7 @@ def _part_line(_: Words, plan: Plan, piece: PlanPart, in_all: float | None) -> s
             _("{count} to come", count=series.count - len(series.marks))
             if series and part.share is None
             else "",
+            _(PARTIAL) if piece.is_partial else "",
             _("your own mark, saved") if piece.mark else "",
             count_text(_, piece.count) if plan.means and piece.count else "",
             _("its file can't be read") if piece.unreadable else "",

@@ -51,8 +51,9 @@ class PlanPart:
     count: int = 0  # the scores behind its posterior
     mark: TypedScore | None = None  # as the student gave it, where it stands in for a submission
     unreadable: bool = False  # its exam's file
-    outdated: bool = False  # the student's score is left out, since the maximum was lowered after it
+    outdated: bool = False  # the student's score is left out, until they confirm it
     is_extra: bool = False  # extra credit, on top of the 100
+    is_partial: bool = False  # only its multiple choice is marked
 
     @property
     def score(self) -> TypedScore | None:

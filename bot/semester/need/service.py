@@ -66,6 +66,7 @@ def plan_parts_and_size(
             Part(link.part.weight, link.max_score, share, kind=kind, given_mean=mean),
             mark=None if share is None or own.is_submitted else typed,
             unreadable=own.row is None,
+            is_partial=bool(link.exam and link.exam.whole_max),
             outdated=bool(typed or (own.row and own.row.entry)) and share is None,
         )
         if link.exam and own.row:

@@ -41,5 +41,5 @@ async def course_cuts(request: Request, course: str, score: str = "") -> Report:
 @button("report_card", "course", "score", "mean", "grade", "takers", forms={"score": views.report_card_form})
 async def report_card(request: Request, course: str, **typed: str) -> Report:
     return views.report_card_saved(
-        request.words, await request.use(service.save_report_card, course, **typed)
+        request.words, *await request.use(service.save_report_card, course, **typed)
     )

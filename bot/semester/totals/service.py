@@ -50,15 +50,18 @@ def course_source(server: Server, course_id: str) -> object:
     return linked.course.name, linked.grading, linked.size, links
 
 
-def save_report_card(context: Context, which: str, score: str, mean: str, grade: str, takers: str) -> Course:
-    """All as typed. The card prints its first two as `68/72.3`, which the first field takes too."""
+def save_report_card(
+    context: Context, which: str, score: str, mean: str, grade: str, takers: str
+) -> tuple[Course, ReportCard]:
+    """All as typed. The card prints them in pairs, `68/72.3` and `2(230)`, which a field takes too."""
     linked, (score, _, beside) = courses.choose(context, which), score.partition("/")
-    mean = mean.strip() or beside.partition("(")[0]
+    mean = mean.strip() or ("" if beside.strip() == "100" else beside.partition("(")[0])
+    grade, _, bracketed = grade.partition("(")
     card = ReportCard(
         parse_score(score, 100),
         parse_score(mean, 100) if mean else None,
         parse_grade(grade, linked.grading.scale) if grade.strip() else None,
-        parse_size(takers),
+        parse_size((takers.strip() or bracketed).strip("() ")),
     )
     Courses(context.server).save_report_card(linked.pinned(), context.member, card)
-    return linked.course
+    return linked.course, card

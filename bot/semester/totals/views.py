@@ -3,15 +3,16 @@
 from dataclasses import replace
 
 from bot.core.grading import scale_label
-from bot.core.names import capital_grade_name, count_text, size_text
+from bot.core.names import capital_grade_name, count_text, grade_name, size_text
 from bot.core.report import Choice, Form, FormField, Report, Section, run
 from bot.core.words import Words, bold, dotted, number, points_in_range
 from bot.exams.cuts.lines import RANGES, WAITING, small_class_note
 from bot.semester.need.answer import likely_grade
+from bot.semester.need.grounds import PARTIAL
 from bot.semester.need.plan import PlanPart
 from bot.semester.totals.service import CourseCuts
 from engine.results import Range, absolute_cuts
-from storage.records import Course
+from storage.records import Course, ReportCard
 
 
 def cuts(_: Words, found: CourseCuts) -> Report:
@@ -49,7 +50,9 @@ def board(_: Words, found: CourseCuts) -> Report:
 def _part_line(_: Words, piece: PlanPart, mean: Range) -> str:
     shown = _("class mean {mean}", mean=points_in_range(mean, piece.part.max_score))
     source = count_text(_, piece.count) if piece.part.posterior else _("assumed")
-    return dotted([f"{piece.name} {number(piece.part.weight)}%", shown, source])
+    return dotted(
+        [f"{piece.name} {number(piece.part.weight)}%", shown, source, _(PARTIAL) if piece.is_partial else ""]
+    )
 
 
 def report_card_form(_: Words) -> Form:
@@ -62,10 +65,18 @@ def report_card_form(_: Words) -> Form:
     return Form(_("Your report card, in private"), fields)
 
 
-def report_card_saved(_: Words, course: Course) -> Report:
+def report_card_saved(_: Words, course: Course, card: ReportCard) -> Report:
+    read = [
+        _("score {score}", score=card.score),
+        "" if card.mean is None else _("mean {value}", value=card.mean),
+        grade_name(_, card.grade) if card.grade else "",
+        size_text(_, card.size) if card.size else "",
+    ]
     line = _(
         "`/me` now shows it in place of the estimate. Next term, its grade joins that subject's blurred "
         "total of last term's grades when you submit a score."
     )
     buttons = Choice(_("My exams"), run("me")), Choice(_("Delete my marks"), run("unmark", course=course.id))
-    return Report(_("{course} · report card saved", course=course.name), (line,), buttons=buttons)
+    return Report(
+        _("{course} · report card saved", course=course.name), (dotted(read), line), buttons=buttons
+    )
