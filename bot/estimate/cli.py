@@ -18,7 +18,7 @@ from bot.exams.cuts.charts import standing_chart
 from bot.exams.cuts.explanation import how_bayes_got_here
 from bot.exams.cuts.lines import mean_line, seats_section
 from bot.exams.cuts.views import summary_report
-from bot.score_lists.results import LARGEST_FILE
+from bot.score_lists.results import LARGEST_FILE, ScoreList
 from bot.score_lists.views import reading_lines
 from engine.ledger import ledger
 
@@ -43,9 +43,12 @@ _SETTINGS = [
 @click.command(context_settings={"ignore_unknown_options": True})
 @click.argument("scores", nargs=-1, metavar="[SCORE]...")
 @click.option(
-    "--file", type=click.File("rb"), help="A CSV, text or Excel file of scores; - for standard input."
+    "--file", type=click.File("rb"), help="A CSV, text or spreadsheet file of scores; - for standard input."
 )
 @click.option("--column", help="The header or letter of the file's score column.")
+@click.option("--out-of", help="What the file's scores are out of, to convert them to --max.")
+@click.option("--skip-rows", help="Rows of the file to leave out, such as 12,15-18 or unreadable.")
+@click.option("--count-rows", help="Rows of the file to count after all, such as 12 or staff.")
 @click.option("--score", help="Show where this score stands. It is not added to the scores.")
 @options(_FIGURES)
 @click.option(
@@ -72,17 +75,17 @@ def estimate(
     slips: tuple[tuple[str, str], ...],
     chart: Path | None,
     as_json: bool,
-    column: str | None,
     score: str | None,
     last_grades: str | None,
     **declared: Any,
 ) -> None:
     if unknown := [word for word in scores if word.startswith("--")]:
         raise click.NoSuchOption(unknown[0])
-    if column and not file:
-        raise click.UsageError(_("--column needs --file."))
+    about_file = {name: declared.pop(name) for name in ScoreFile._fields[1:]}
+    if not file and (stray := [name for name, typed in about_file.items() if typed]):
+        raise click.UsageError(_("{option} needs --file.", option=f"--{stray[0].replace('_', '-')}"))
     figures = {kind: typed for kind in KINDS if (typed := declared.pop(kind, None)) is not None}
-    data = ScoreFile(file.read(LARGEST_FILE + 1), column) if file else None
+    data = ScoreFile(file.read(LARGEST_FILE + 1), **about_file) if file else None
     result = service.estimate(
         EstimateOptions(scores, data, figures, facts, slips, score, last_grades or "", declared)
     )
@@ -118,8 +121,10 @@ def _as_json(result: OwnEstimate) -> dict[str, object]:
         if not result.summary.scale.has_grades:
             summary["you"] = asdict(standing) | {"grade": None, "grades": {}}
     if result.read:
-        summary["columns"] = [asdict(column) for column in result.read.columns]
-        summary["skipped"] = [{"row": one.row, "why": one.why.name.lower()} for one in result.read.skipped]
+        summary["columns"] = [{"key": one.key, "header": one.header} for one in result.read.columns]
+        summary["skipped"] = [
+            {name: value for name, value in one._asdict().items() if value} for one in result.read.skipped
+        ]
     return summary
 
 
@@ -132,9 +137,14 @@ def _report(_: Words, result: OwnEstimate) -> Report:
     body = summary_report(_, title, summary, None, own=False)
     mean = (mean_line(_, summary),) if summary.standing else ()
     working = (seats_section(_, summary),) if summary.is_exact else how_bayes_got_here(_, summary)
-    file = (Section(_("The file"), reading_lines(_, result.read)),) if result.read else ()
+    file = (_file_section(_, result.read),) if result.read else ()
     said = (line for figures in result.figures for line in figures_lines(_, figures))
     return replace(body, lines=(*body.lines, *mean, *said), sections=(*body.sections, *working, *file))
+
+
+def _file_section(_: Words, read: ScoreList) -> Section:
+    hint = _("To count a skipped row after all, name it in `--count-rows`.") if read.countable else ""
+    return Section(_("The file"), (*reading_lines(_, read), hint))
 
 
 def _chart(_: Words, result: OwnEstimate) -> Chart:

@@ -1,228 +1,203 @@
 """Which columns could hold the scores, and which of them to read."""
 
 import re
-from dataclasses import dataclass
-from functools import partial
-from itertools import islice
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from math import inf
 
-from bot.core.report import MOST_CHOICES, Choice, Menu, Question, Report, again
 from bot.core.typed import tidy
-from bot.core.words import Words
-from bot.score_lists.numbering import are_ids, are_ranks, counts_up
+from bot.score_lists.questions import which_column
 from bot.score_lists.results import NO_SCORES, Column
-from bot.score_lists.table import Header, Table
-from bot.score_lists.words import (
-    HEAD_COUNT,
-    HOMEROOM,
-    NEVER_SCORES,
-    SCORES,
-    SUBJECT,
-    SUMMARY,
-    Role,
-    fold,
-    mark_in,
-    role_of,
-    score_in,
-    surely_no_name,
-)
+from bot.score_lists.table import SAMPLE_ROWS, Header, Table
+from bot.score_lists.words import HOMEROOM, KNOWN, SCORES, Role, fold, has, made_of, mark_in, score_in
 from engine.errors import UserError
 
-SAMPLE_CELLS = 200
 LONGEST_HEADER = 80
 FEW_SCORES = 3  # A sheet of notes may hold a number or two.
 TOP_GRADE = 12
+SMALLEST_ID = 1000
 
 
-@dataclass(frozen=True)
+@dataclass
 class Field:
-    """A column that has numbers in it. `numbering` is whether they look like row numbers, ids or ranks."""
+    """A column, through every table that repeats its header, or several columns that make one list."""
 
-    table: Table
-    index: int
     column: Column
-    count: int
-    numbering: bool
+    header: Header
+    parts: list[tuple[Table, int, Column]]  # each table, with the place and name of the column in it
+    numbers: list[float]  # from the first rows
+    texts: int = 0  # the cells there that are neither a number nor a mark
+    counted_by: "Field | None" = None  # in a tally
 
     @property
-    def header(self) -> Header:
-        return self.table.headers[self.index]
+    def table(self) -> Table:
+        return self.parts[0][0]
+
+    @property
+    def place(self) -> int:
+        return self.parts[0][1]
 
 
-class Offer(NamedTuple):
-    """One or more fields that make a list, and the column under which they are offered."""
-
-    column: Column
-    fields: list[Field]
-
-
-def fields_of(table: Table, prefix: str, max_score: float) -> list[Field]:
-    by_rows = _students_are_rows(table)
-    fields = []
-    for index, (text, role, title) in enumerate(table.headers):
-        cells = list(islice(filter(None, (row.at(index) for row in table.body)), SAMPLE_CELLS))
-        numbers = [score.points for score in map(score_in, cells) if score]
-        answers = sum(not mark_in(cell) for cell in cells)
-        if not numbers or (role not in SCORES and 2 * len(numbers) < answers):
-            continue
-        shown = tidy(title[:LONGEST_HEADER]) if title and (by_rows or surely_no_name(title)) else None
-        if role in SCORES:
-            numbering = fold(text) == "grade" and all(n.is_integer() and n <= TOP_GRADE for n in numbers)
-        else:
-            counted = counts_up(numbers) and (numbers[0] == 1 or len(table.headers) > 1)
-            numbering = counted or are_ranks(numbers) or are_ids(numbers, max_score)
-        column = Column(prefix + _letters(index), shown)
-        fields.append(Field(table, index, column, len(numbers), numbering and role is not Role.PART))
-    return fields
-
-
-def choose(sheets: list[list[Field]], wanted: str | None) -> list[Field]:
-    """The fields that `wanted` names, or else the only ones that can be meant."""
-    possible = [[field for field in fields if field.header.role not in NEVER_SCORES] for fields in sheets]
-    likely = [[field for field in fields if not field.numbering] for fields in possible]
-    picks = [_pick(fields) for fields in likely if fields and not _mere_notes(fields, likely)]
-    offers = [choice for fields in likely for choice in _offers(fields)]
-    if len(picks) > 1 and all(picks):
-        offers.append(_together("all", [field for pick in picks for field in pick]))
-    offers = offers or [Offer(field.column, [field]) for fields in possible for field in fields]
-    if wanted and wanted.strip():
-        return _find(wanted, offers, [field for fields in sheets for field in fields])
+def choose(sheets: list[list[Table]], wanted: str, max_score: float) -> tuple[Field, list[Field]]:
+    """What `wanted` names, or else the only list that can be meant; and all that could be."""
+    exams = _exams(sheets)
+    picked = [_pick(likely, own) for own in exams if (likely := [f for f in own if _is_likely(f, max_score)])]
+    picks = [pick for pick, own in picked if _is_substantial(own[0])] or [pick for pick, _ in picked]
+    offers, everything = [field for _, own in picked for field in own], [f for own in exams for f in own]
+    if picks[1:] and all(picks):
+        offers.append(_together("all", [pick for pick in picks if pick]))
+    if not (offers := offers or [field for field in everything if field.numbers]):
+        raise UserError(NO_SCORES)
+    if wanted.strip():
+        return _find(wanted, offers, everything), offers
     if len(picks) == 1 and picks[0]:
-        return picks[0]
-    raise _which(offers)
+        return picks[0], offers
+    raise which_column([field.column for field in offers])
 
 
-def check_one_list(scores: Field) -> None:
-    """Refuses a table whose rows aren't one student's score each, in one exam."""
-    table = scores.table
-    anonymous = all(header.role is not Role.WHO for header in table.headers)
-    for index, header in enumerate(table.headers):
-        name = fold(header.text)
-        counts = anonymous and index != scores.index and HEAD_COUNT.fullmatch(name)
-        if counts or SUBJECT.fullmatch(name):
-            cells = {fold(row.at(index)) for row in table.body if row.at(scores.index)} - {"", name}
-            if any(map(score_in, cells)) if counts else sum(not SUMMARY.search(cell) for cell in cells) > 1:
-                raise not_one_list(table, index)
+def _exams(sheets: list[list[Table]]) -> list[list[Field]]:
+    """The columns of each sheet, or of each exam on it."""
+    exams: dict[object, dict[object, Field]] = defaultdict(dict)
+    keys: set[str] = set()
+    for number, table in ((n, table) for n, tables in enumerate(sheets, 1) for table in tables if table.body):
+        sheet = f"{number}!" if sum(map(bool, sheets)) > 1 else ""  # Its name may be a student's.
+        who = frozenset(table.headers[place].text for place in table.having(Role.WHO))
+        fields, twins = exams[number, table.exam, who], Counter[str]()
+        students = filter(table.may_be_student, table.body[:SAMPLE_ROWS])
+        rows = [row for row in students if not made_of(fold(row.filled[0]), "summary", KNOWN)]
+        for place, header in enumerate(table.headers):
+            twins[header.text] += 1
+            if (name := (header.text, twins[header.text])) not in fields:
+                key = sheet + _letters(place)
+                keys.add(key := f"{key}@{table.top.number}" if key in keys else key)
+                fields[name] = Field(Column(key, _shown(table, header)), header, [], [])
+            field, cells = fields[name], [row.at(place).removesuffix("명") for row in rows if row.at(place)]
+            field.parts.append((table, place, field.column))
+            field.numbers += [score.points for score in map(score_in, cells) if score]
+            field.texts += sum(not score_in(cell) and not mark_in(cell) for cell in cells)
+    return [list(fields.values()) for fields in exams.values()]
 
 
-def not_one_list(table: Table, index: int) -> UserError:
-    title = tidy(table.headers[index].title[:LONGEST_HEADER])
-    safe = _students_are_rows(table) or SUBJECT.fullmatch(fold(title)) or HEAD_COUNT.fullmatch(fold(title))
-    return UserError(
-        "Going by {column}, the file counts students by score or mixes subjects. "
-        "I need one row for each student, in one exam.",
-        column=Column(_letters(index), title if title and safe else None),
+def _is_likely(field: Field, max_score: float) -> bool:
+    role, table = field.header.role, field.table
+    if role in SCORES or not field.numbers:
+        return bool(field.numbers)
+    is_numbering = role is Role.UNKNOWN and table.headers[1:] and _is_numbering(field.numbers, max_score)
+    is_mostly_numbers = len(field.numbers) >= field.texts
+    return role in (Role.UNKNOWN, Role.QUESTION) and is_mostly_numbers and not is_numbering
+
+
+def _is_numbering(numbers: list[float], max_score: float) -> bool:
+    """Whole numbers that count up, form a ranking or are as large as ids."""
+    ranks = sorted(numbers)
+    ranked = ranks[0] == 1 and all(b in (a, n) for n, (a, b) in enumerate(pairwise(ranks), 2))
+    counts_up = sum(b == a + 1 for a, b in pairwise(numbers)) >= 0.75 * (len(numbers) - 1)
+    are_ids = ranks[0] > max(SMALLEST_ID, max_score)
+    return all(map(float.is_integer, numbers)) and (
+        are_ids or (len(set(ranks)) > 2 and (ranked or counts_up))
     )
 
 
-def _pick(fields: list[Field]) -> list[Field]:
-    """A sheet's scores, or nothing where they are in doubt."""
-    if pooled := _side_by_side(fields):
-        return pooled
-    named = [field for field in fields if field.header.role in SCORES]
-    roles = [header.role for header in fields[0].table.headers]
-    if len(fields) == 1:
-        # With an empty score column beside it, the only column of numbers is something else.
-        return fields if named or not set(roles) & {Role.SCORE, Role.TOTAL} else []
-    # A stray number under "Notes" or "Points" doesn't outrank a full column.
-    if len(named) == 1 and 2 * named[0].count > max(field.count for field in fields):
-        role = named[0].header.role
-        if role is Role.SCORE or (role is Role.TOTAL and Role.PART in roles):
-            return named
-    return []
+def _is_substantial(field: Field) -> bool:
+    return field.header.role in SCORES or len(field.numbers) > FEW_SCORES
 
 
-def _side_by_side(fields: list[Field]) -> list[Field]:
-    """A column for each homeroom, or one list folded into blocks with the same headers."""
-    if len(fields) < 2:
-        return []
-    if all(HOMEROOM.fullmatch(fold(field.header.text)) for field in fields):
-        return fields
-    table = fields[0].table
-    same = len({fold(field.header.text) for field in fields}) == 1
-    owners = {
-        table.body[0].at(f.index - 1)
-        for f in fields
-        if f.index and table.headers[f.index - 1].role is Role.WHO
-    }
-    return fields if same and len(owners) == len(fields) else []
+def _pick(likely: list[Field], fields: list[Field]) -> tuple[Field | None, list[Field]]:
+    """One exam's scores, or None where they are in doubt; and the candidates, with single questions last."""
+    table = likely[0].table
+    exported = [field for field in likely if re.search(table.export.scores, field.header.text)]
+    offers = sorted(likely, key=lambda one: (one not in exported, one.header.role is Role.QUESTION))
+    named = [field for field in offers if field.header.role in SCORES and not _is_school_year(field)]
+    plain = [field for field in named if field.header.role is Role.SCORE]
+    if tally := _tally((plain or named or likely)[0], fields):
+        is_sure = not tally.column.tally and len(plain or named or likely) == 1
+        return (tally, [tally]) if is_sure else (None, [tally, *offers])
+    if len(exported) == 1:
+        return exported[0], offers
+    if len(likely) == 1:  # Beside an empty score column, the only column of numbers is something else.
+        empty = any(f.header.role in (Role.SCORE, Role.TOTAL) and not (f.numbers or f.texts) for f in fields)
+        return (None if empty and not named else likely[0]), offers
+    pooled = _together(f"{likely[0].column.key}-{likely[-1].column.key.split('!')[-1]}", likely)
+    people = {table.body[0].at(f.place - 1) for f in likely if f.place - 1 in table.having(Role.WHO)}
+    is_folded = len({field.header.text for field in likely}) == 1 and len(people) == len(likely)
+    if is_folded or all(HOMEROOM.fullmatch(field.header.text) for field in likely):
+        return pooled, [pooled, *offers]
+    wins = (Role.SCORE, Role.TOTAL) if offers[-1].header.role is Role.QUESTION else (Role.SCORE,)
+    if len(named) == 1 and named[0].header.role in wins:  # ... unless it has just a stray number or two
+        return (named[0] if all(2 * len(named[0].numbers) > len(f.numbers) for f in likely) else None), offers
+    return None, offers + [pooled] * (len({field.header.text.strip("0123456789") for field in likely}) == 1)
 
 
-def _mere_notes(fields: list[Field], sheets: list[list[Field]]) -> bool:
-    if any(field.count > FEW_SCORES or field.header.role in SCORES for field in fields):
-        return False
-    return any(field.header.role in SCORES for others in sheets for field in others)
+def _tally(scores: Field, fields: list[Field]) -> Field | None:
+    """The scores with their head counts, in a table that names nobody. Only a header makes that sure."""
+    who = [field.header.text for field in fields if field.header.role is Role.WHO]
+    if scores.table.export.name or has(" ".join(who), "name id"):
+        return None
+    values = scores.numbers
+    is_distinct = len(set(values)) == len(values)
+    in_order = len(values) > 2 and values in (sorted(values), sorted(values, reverse=True))
+    for field in sorted(fields, key=lambda field: field.header.role is not Role.HEAD_COUNT):
+        if field is scores or not field.numbers or not all(map(float.is_integer, field.numbers)):
+            continue
+        could_be = (
+            is_distinct and not _is_numbering(field.numbers, inf) and max(field.numbers) < SMALLEST_ID * 10
+        )
+        is_short = could_be and field.header.text in ("n", "#", "명", "수", "no", "no.", "number")
+        is_named = field.header.role is Role.HEAD_COUNT or (is_short and field.place > scores.place)
+        if is_named and is_distinct and not any(f.texts for f in fields if f.header.role is Role.WHO):
+            return replace(scores, counted_by=field)
+        if is_named or (could_be and in_order and (is_short or field.header.role is Role.UNKNOWN)):
+            column = Column(f"{scores.column.key}x{_letters(field.place)}", None, tally=True)
+            return replace(scores, column=column, counted_by=field)
+    return None
 
 
-def _offers(fields: list[Field]) -> list[Offer]:
-    """Single questions come last, since a menu has room for only so many."""
-    ordered = sorted(fields, key=lambda field: field.header.role is Role.PART)
-    offers = [Offer(field.column, [field]) for field in ordered]
-    if pooled := _side_by_side(fields):
-        offers.insert(0, _together(f"{pooled[0].column.key}-{_letters(pooled[-1].index)}", pooled))
-    return offers
-
-
-def _together(key: str, fields: list[Field]) -> Offer:
-    headers = dict.fromkeys(field.column.header for field in fields if field.column.header)
-    return Offer(Column(key, " + ".join(headers)[:LONGEST_HEADER] or None), fields)
-
-
-def _find(wanted: str, offers: list[Offer], fields: list[Field]) -> list[Field]:
-    """By an offered key, a whole header, any key, then part of a header. Only a key overrules "Rank"."""
-    name = _squeeze(wanted)
-    singles = {field.column.key: Offer(field.column, [field]) for field in fields}
-    headers = [
-        (singles[field.column.key], _squeeze(field.header.text), _squeeze(field.header.title))
-        for field in fields
-        if field.header.role not in NEVER_SCORES
-    ]
+def _find(wanted: str, offers: list[Field], everything: list[Field]) -> Field:
+    """By an offered key, a whole header, any key, then a part of a header. The likely columns go first."""
+    name, single = _squeezed(wanted), [field for field in offers if field.column == field.parts[0][2]]
+    is_part = not re.fullmatch("[a-z]", name)
     found = (
-        [offer for offer in offers if offer.column.key.lower() == name]
-        or [choice for choice, text, title in headers if name in (text, title, title.partition("(")[0])]
-        or [choice for key, choice in singles.items() if key.lower() == name]
-        or [choice for choice, text, _ in headers if name in text and not re.fullmatch("[a-z]", name)]
+        [field for field in offers if field.column.key.lower() == name]
+        or [field for field in single if name in re.split(r"[(\[]", _squeezed(field.header.written))[:1]]
+        or [field for field in everything if name == _squeezed(field.header.written)]
+        or [field for field in everything if field.column.key.lower() == name]
+        or [field for field in single if is_part and name in _squeezed(field.header.written)]
+        or [field for field in everything if is_part and name in _squeezed(field.header.written)]
     )
-    if len(found) == 1:
-        return found[0].fields
-    if found or not offers:
-        raise _which(found)
-    raise UserError(
-        "The file has no such column. It has {candidates}.",
-        candidates=tuple(offer.column for offer in offers),
+    if found[1:]:
+        raise which_column([field.column for field in found])
+    if not found:
+        candidates = tuple(field.column for field in offers)
+        raise UserError("The file has no such column. It has {candidates}.", candidates=candidates)
+    return found[0]
+
+
+def _shown(table: Table, header: Header) -> str | None:
+    """In a list that runs across, the headers are names, and so aren't repeated."""
+    who = table.having(Role.WHO)
+    is_long = (
+        who
+        and len(table.body) >= len(table.headers)
+        and not has(fold(table.body[0].at(who[0])), "exam subject")
     )
-
-
-def _which(offers: list[Offer]) -> UserError:
-    if not offers:
-        return UserError(NO_SCORES)
-    columns = tuple(offer.column for offer in offers)
-    return Question(
-        partial(_menu, columns=columns),
-        "It isn't clear which column has the scores. Pick one with `--column`: {candidates}.",
-        candidates=columns,
+    is_safe = (
+        who[1:] or is_long or table.export.name or (header.text != "mark" and made_of(header.text, KNOWN))
     )
+    return tidy(header.written[:LONGEST_HEADER]) if is_safe and header.text else None
 
 
-def _menu(_: Words, columns: tuple[Column, ...]) -> Report:
-    choices = tuple(Choice(column.name_in(_), again(column=column.key)) for column in columns)
-    hint = _("If it isn't listed, type its header in the `column` option.") if choices[MOST_CHOICES:] else ""
-    menu = Menu(_("Choose a column"), choices[:MOST_CHOICES])
-    return Report(_("Which column has the scores?"), (hint,), menus=(menu,))
+def _together(key: str, fields: list[Field]) -> Field:
+    headers = " + ".join(dict.fromkeys(field.column.header for field in fields if field.column.header))
+    parts = [part for field in fields for part in field.parts]
+    return replace(fields[0], column=Column(key, headers[:LONGEST_HEADER] or None), parts=parts)
 
 
-def _students_are_rows(table: Table) -> bool:
-    """Only then is it safe to repeat any header. In a list that runs across, the headers are names."""
-    who = [index for index, header in enumerate(table.headers) if header.role is Role.WHO]
-    if len(who) != 1:
-        return bool(who)
-    labels = [row.at(who[0]) for row in table.body[:FEW_SCORES]]
-    if any(role_of(label) is Role.EXAM for label in labels):
-        return False
-    return len(table.body) >= len(table.headers) or all(label[:1].isdigit() for label in labels)
+def _is_school_year(field: Field) -> bool:
+    return field.header.text == "grade" and all(n.is_integer() and n <= TOP_GRADE for n in field.numbers)
 
 
-def _squeeze(text: str) -> str:
+def _squeezed(text: str) -> str:
     return fold(text).replace(" ", "")
 
 

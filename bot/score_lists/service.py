@@ -1,149 +1,121 @@
 """From a file's bytes to its scores, on the exam's scale."""
 
-from bot.core.typed import TypedScore, score_within
-from bot.score_lists.columns import Field, check_one_list, choose, fields_of
-from bot.score_lists.footers import Entry
-from bot.score_lists.results import (
-    LARGEST_FILE,
-    MIXED_MAXIMA,
-    MOST_ROWS,
-    NO_SCORE_IN_ROW,
-    NO_SCORES,
-    TOO_LARGE,
-    TOO_MANY_ROWS,
-    UNREADABLE,
-    ScoreList,
-)
-from bot.score_lists.students import Students, students_in
-from bot.score_lists.table import lay_out
+from bot.core.typed import TypedScore
+from bot.core.words import N_
+from bot.score_lists import results
+from bot.score_lists.bands import refuse_bands
+from bot.score_lists.columns import choose
+from bot.score_lists.maximum import both_maxima, is_percent, stated_maxima
+from bot.score_lists.results import Reading, ScoreList, Skipped, Why
+from bot.score_lists.rows import Entry, entries_of
+from bot.score_lists.settling import settle, stop_at
+from bot.score_lists.table import Row, Table, filled_rows, tables_in
 from bot.score_lists.text import text_rows
-from bot.score_lists.words import MAXIMUM, NEVER_SCORES, PERCENT, Role, fold, maximum_in, score_in
-from bot.score_lists.workbook import OLD_OR_LOCKED, ZIP, workbook_sheets
+from bot.score_lists.words import surely_a_header
+from bot.score_lists.workbook import WORKBOOKS, hides_percentages, workbook_sheets
 from engine.errors import UserError
 
-USUAL_MAXIMUM = 100.0
+DOCUMENTS = (b"%pdf", b"{\\rtf", b"<!doctype", b"<html", b"<?xml", b"<table", b"<meta", b"\x89png")
+COUNTABLE = (Why.ABSENT, Why.SUMMARY, Why.TEST_STUDENT, Why.STAFF, Why.ANSWER_KEY, Why.REPEATED)
 
 
-def read_scores(
-    data: bytes,
-    max_score: float | None,
-    *,
-    extra_credit: float = 0.0,
-    min_score: float = 0.0,
-    column: str | None = None,
-) -> ScoreList:
-    """The scores in a CSV, TSV, text or xlsx file.
-
-    `max_score=None` means the maximum that the file states, or else 100. `column` is a key, a header or a
-    part of one.
-    """
-    sheets = _sheets(data, max_score or USUAL_MAXIMUM)
-    chosen = choose(sheets, column)
-    lists, stated = [], None
-    for field in chosen:
-        check_one_list(field)
-        siblings = next(fields for fields in sheets if fields and fields[0].table is field.table)
-        students = students_in(field, siblings)
-        alone = sum(f.header.role not in NEVER_SCORES and not f.numbering for f in siblings) <= len(chosen)
-        own = _stated_max(field, students, alone)
-        if own and stated and own != stated and students.entries:
-            raise UserError(MIXED_MAXIMA, row=students.entries[0].row.number, column=field.column)
-        stated = stated or own
-        lists.append(students)
-    maximum = max_score or stated or USUAL_MAXIMUM
-    scores = [
-        score
-        for field, students in zip(chosen, lists, strict=True)
-        for score in _on_scale(field, students.entries, maximum, extra_credit, min_score)
+def read_scores(data: bytes, reading: Reading) -> ScoreList:
+    """The scores in a text file or workbook. Whatever is in doubt raises a `Question`."""
+    sheets = _sheets(data)
+    if not reading.column:
+        refuse_bands(max(sheets, key=len, default=[]))
+    tables = [tables_in(rows) for rows in sheets]
+    chosen, offers = choose(tables, reading.column, reading.max_score or results.USUAL_MAXIMUM)
+    columns, counts = tuple(dict.fromkeys(column for _, _, column in chosen.parts)), chosen.counted_by
+    parts = [
+        (
+            table,
+            place,
+            entries_of(
+                table,
+                place,
+                column.key.split("@")[0] if columns[1:] else "",
+                counts.place if counts else None,
+            ),
+        )
+        for table, place, column in chosen.parts
     ]
-    if not scores:
-        raise UserError(NO_SCORES)
-    if len(scores) > MOST_ROWS:
-        raise UserError(TOO_MANY_ROWS, limit=MOST_ROWS)
-    skipped = sorted(
-        {skip for students in lists for skip in students.skipped}, key=lambda s: (s.row, s.why.value)
-    )
-    return ScoreList(tuple(scores), tuple(field.column for field in chosen), tuple(skipped), stated)
-
-
-def _sheets(data: bytes, max_score: float) -> list[list[Field]]:
-    if len(data) > LARGEST_FILE:
-        raise UserError(TOO_LARGE, limit=LARGEST_FILE)
-    if data.startswith(OLD_OR_LOCKED):
-        raise UserError(UNREADABLE)
-    tables = [
-        lay_out(sheet) for sheet in (workbook_sheets(data) if data.startswith(ZIP) else [text_rows(data)])
-    ]
-    several = sum(bool(table.body) for table in tables) > 1
-    # A sheet goes by its number, since its name may be a student's.
-    return [fields_of(table, f"{n}!" if several else "", max_score) for n, table in enumerate(tables, 1)]
-
-
-def _stated_max(field: Field, students: Students, alone: bool) -> float | None:
-    """What the column says of itself or, if it is `alone` or the total, what the sheet says."""
-    table = field.table
-    if own := students.points_possible or maximum_in(field.header.text):
-        return own
-    out_of = {entry.score.maximum for entry in students.entries} - {None}
-    if len(out_of) == 1 and (only := out_of.pop()) and _highest_plain(students.entries) <= only:
-        return only
-    if PERCENT.search(fold(field.header.text)) or not (
-        alone or field.header.role in (Role.SCORE, Role.TOTAL)
+    entries = [entry for _, _, own in parts for entry in own]
+    settle(entries, reading)
+    counted = [entry for entry in entries if not entry.why and entry.people]
+    if not counted:
+        raise UserError(results.NO_SCORES)
+    if sum(entry.people for entry in counted) > results.MOST_ROWS:
+        raise UserError(results.TOO_MANY_ROWS, limit=results.MOST_ROWS)
+    stated = _stated_maximum(parts, alone=len(offers) == 1 or len(columns) > 1)
+    maximum, stated = both_maxima(counted, stated, reading, hides_percentages(data))
+    if unsure := next(
+        (e for e in counted if e.score and e.score.doubtful and e.score.out_of != maximum), None
     ):
-        return None
-    maxima = [index for index, header in enumerate(table.headers) if header.role is Role.MAXIMUM]
-    if len(maxima) == 1:
-        first_rows = {entry.row.at(maxima[0]): entry.row.number for entry in reversed(students.entries)}
-        found = sorted((row, score.points) for cell, row in first_rows.items() if (score := score_in(cell)))
-        for number, maximum in found:
-            if maximum != found[0][1]:
-                raise UserError(MIXED_MAXIMA, row=number, column=field.column)
-        return (found[0][1] or None) if found else None
-    for row in table.titles:
-        label, *rest = row.filled()
-        if MAXIMUM.fullmatch(fold(label)) and (
-            score := score_in(row.at(field.index)) or score_in("".join(rest))
-        ):
-            return score.points or None
-        if "/" not in (title := " ".join(row.filled())) and (stated := maximum_in(title)):
-            return stated
-    return None
+        raise UserError(
+            "Row {row} of {column} could be a score and the class mean, or a fraction. "
+            "Keep the scores alone, or set the maximum (`--max`) to what they are out of.",
+            row=unsure.row.number,
+            column=chosen.column,
+        )
+    skipped = [Skipped(entry.row.number, entry.why, entry.key) for entry in entries if entry.why]
+    for rows, own in zip(sheets, tables, strict=True):
+        skipped += _outside(rows, own, {table for table, _, _ in parts})
+    return ScoreList(
+        tuple(_on_scale(counted, stated, maximum, reading)),
+        columns,
+        tuple(sorted(skipped)),
+        stated,
+        maximum,
+        countable=tuple(sorted({e.why for e in entries if e.why and e.score and e.why in COUNTABLE})),
+        others=tuple(offer.column for offer in offers if offer.column != chosen.column),
+        head_counts=counts.column if counts else None,
+    )
 
 
-def _on_scale(
-    field: Field, entries: list[Entry], maximum: float, extra_credit: float, min_score: float
-) -> list[float]:
-    in_percent = PERCENT.search(fold(field.header.text))
-    highest = _highest_plain(entries)
-    known: dict[TypedScore, float] = {}
-    for entry in entries:
-        score = entry.score
-        if score in known:
+def _sheets(data: bytes) -> list[list[Row]]:
+    if len(data) > results.LARGEST_FILE:
+        raise UserError(results.TOO_LARGE, limit=results.LARGEST_FILE)
+    if data[:200].lstrip(b"\xef\xbb\xbf \r\n").lower().startswith(DOCUMENTS):
+        raise UserError(results.UNREADABLE)
+    return list(map(filled_rows, workbook_sheets(data) if data.startswith(WORKBOOKS) else [text_rows(data)]))
+
+
+def _stated_maximum(parts: list[tuple[Table, int, list[Entry]]], alone: bool) -> float | None:
+    """The one maximum that the columns state. A column of percentages says so in each score instead."""
+    found = []
+    for table, place, entries in parts:
+        if not is_percent(table, place):
+            found += [(row, one) for one, row in stated_maxima(table, place, entries, alone).items()]
             continue
-        # Beside `41/50`, a bare `38` may be out of 50 or out of the exam's maximum.
-        if 0 < highest <= (score.maximum or 0) < maximum:
-            raise UserError(MIXED_MAXIMA, row=entry.row.number, column=field.column)
-        if score.points < min_score:
-            raise UserError(NO_SCORE_IN_ROW, row=entry.row.number, column=field.column)
-        if score.doubtful and score.out_of != maximum:
-            raise UserError(
-                "Row {row} of {column} could be a score and the class mean, or a fraction. "
-                "Keep the scores alone, or set the maximum to what they are out of.",
-                row=entry.row.number,
-                column=field.column,
+        for entry in entries:
+            entry.score = (
+                entry.score if not entry.score or entry.score.out_of else TypedScore(entry.points, 100)
             )
-        try:
-            meant = TypedScore(score.points, 100) if in_percent and not score.out_of else score
-            known[score] = score_within(meant, maximum, extra_credit, min_score)
-        except UserError:
-            raise UserError(
-                "Row {row} of {column} is more than the maximum of {maximum}. Is the maximum right?",
-                row=entry.row.number,
-                column=field.column,
-                maximum=maximum + extra_credit,
-            ) from None
-    return [known[entry.score] for entry in entries]
+    if other := next((row for row, maximum in sorted(found) if maximum != min(found)[1]), None):
+        message = N_(
+            "Row {row} is out of a different maximum from the rest. Correct it, or use `--skip-rows`."
+        )
+        raise UserError(message, row=other)
+    return found[0][1] if found else None
 
 
-def _highest_plain(entries: list[Entry]) -> float:
-    return max((entry.score.points for entry in entries if entry.score.out_of is None), default=0)
+def _outside(rows: list[Row], tables: list[Table], read: set[Table]) -> list[Skipped]:
+    """The rows of a sheet that lie outside the tables read, but for a header row that is plainly one."""
+    if read.isdisjoint(tables):
+        return []
+    inside = {row.number: table in read for table in tables for row in table.body}
+    inside[tables[0].top.number if any(map(surely_a_header, tables[0].top.cells)) else 0] = True
+    return [Skipped(n, Why.OTHER_TABLE if n in inside else Why.NOTE) for n, _ in rows if not inside.get(n)]
+
+
+def _on_scale(counted: list[Entry], stated: float | None, maximum: float, reading: Reading) -> list[float]:
+    points = {e: TypedScore(e.points, (e.score and e.score.out_of) or stated).on(maximum) for e in counted}
+    top, bottom = round(maximum + reading.extra_credit, 4), reading.min_score
+    problem = N_("This is above the maximum of {top}: {rows}. Is the maximum right?")
+    advice = N_("Give `--max` or `--extra-credit`, or add `--skip-rows {option}`.")
+    stop_at([entry for entry in counted if points[entry] > top], reading, problem, advice, top=top)
+    problem = N_("This is below the lowest possible score of {bottom}: {rows}.")
+    advice = N_("Give `--min`, or add `--skip-rows {option}`.")
+    stop_at([entry for entry in counted if points[entry] < bottom], reading, problem, advice, bottom=bottom)
+    return [points[entry] for entry in counted for _ in range(entry.people)]

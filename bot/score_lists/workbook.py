@@ -1,4 +1,4 @@
-"""Rows of cells from an xlsx workbook, as its CSV export would give them."""
+"""Rows of cells from an xlsx, xls or ods workbook, as its CSV export would give them."""
 
 import io
 import re
@@ -11,10 +11,14 @@ from bot.score_lists.results import LARGEST_UNPACKED, MOST_CELLS, TOO_LARGE, TOO
 from engine.errors import UserError
 
 ZIP = b"PK\x03\x04"
-OLD_OR_LOCKED = b"\xd0\xcf\x11\xe0"
+WORKBOOKS = (ZIP, b"\xd0\xcf\x11\xe0")
 MOST_PARTS = 2_000
 
-_FILLED_CELL = re.compile(rb""" r=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>]*+(?<!/)>""")
+_ADDRESS = re.compile(rb"""\sr=["']([A-Za-z]{0,7})(\d{1,10})["']""")
+_FILLED_CELL = re.compile(_ADDRESS.pattern.replace(b"{0,7}", b"{1,7}") + rb"[^<>]{0,200}+(?<!/)>")
+_UNPLACED_CELL, _UNPLACED_ROW = (
+    re.compile(rb"<(?:\w{1,9}:)?%b\b(?![^<>]{0,200}\sr=)" % tag) for tag in (b"c", b"row")
+)
 _STYLED_NUMBER = re.compile(
     rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>]*? s="(\d{1,7})"[^<>]*>(?:<f[^<]*(?:</f>)?)?<v>([\d.E-]+)<'
 )
@@ -28,7 +32,7 @@ def workbook_sheets(data: bytes) -> list[list[list[str]]]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     try:
-        percents = _survey(data)
+        percents = _survey(data) if data.startswith(ZIP) else []
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets, cells = [], 0
         for index, about in enumerate(book.sheets_metadata):
@@ -46,6 +50,11 @@ def workbook_sheets(data: bytes) -> list[list[list[str]]]:
     return sheets
 
 
+def hides_percentages(data: bytes) -> bool:
+    """Outside xlsx, a cell shown as 82% can't be told from 0.82."""
+    return data.startswith(WORKBOOKS) and b"xl/workbook.xml" not in data
+
+
 def _survey(data: bytes) -> list[tuple[int, int, float]]:
     """Refuses a workbook that would fill the memory, and finds the cells that are shown as percentages.
 
@@ -55,7 +64,6 @@ def _survey(data: bytes) -> list[tuple[int, int, float]]:
     parts = archive.infolist()
     if len(parts) > MOST_PARTS or sum(part.file_size for part in parts) > LARGEST_UNPACKED:
         raise UserError(TOO_LARGE, limit=LARGEST_UNPACKED)
-    archive.getinfo("xl/workbook.xml")  # Other kinds of workbook can't be measured this way.
     contents = {part.filename: archive.open(part).read(part.file_size) for part in parts}
     styles = _percent_styles(contents.get("xl/styles.xml", b""))
     lengths = [len(text) for text in contents.get("xl/sharedStrings.xml", b"").split(b"<si>")[1:]]
@@ -67,13 +75,23 @@ def _survey(data: bytes) -> list[tuple[int, int, float]]:
         )
         if text_size > LARGEST_UNPACKED:
             raise UserError(TOO_LARGE, limit=LARGEST_UNPACKED)
-        filled = _FILLED_CELL.findall(xml)
-        width = max(map(_column_number, {letters for letters, _ in filled}), default=0)
-        _check_extent(cells := cells + width * max((int(row) for _, row in filled), default=0))
+        _check_extent(cells := cells + _extent(xml))
         for letters, row, style, value in _STYLED_NUMBER.findall(xml) if styles else ():
             if int(style) in styles:
                 percents.append((int(row) - 1, _column_number(letters) - 1, float(value)))
     return percents
+
+
+def _extent(xml: bytes) -> int:
+    """At least the cells in a sheet's rectangle. A cell or row with no address follows the one before it."""
+    unplaced = _UNPLACED_CELL.search(xml)
+    addresses = (_ADDRESS if unplaced else _FILLED_CELL).findall(xml)
+    width = max(map(_column_number, {letters for letters, _ in addresses}), default=0)
+    height = max((int(row) for _, row in addresses), default=0)
+    if unplaced:
+        width += max(len(_UNPLACED_CELL.findall(row)) for row in xml.split(b"row>"))
+        height += len(_UNPLACED_ROW.findall(xml))
+    return width * height
 
 
 def _percent_styles(xml: bytes) -> set[int]:

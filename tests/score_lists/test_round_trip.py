@@ -2,15 +2,16 @@
 
 import csv
 import random
+import re
 from contextlib import suppress
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.core.words import catalogue
-from bot.score_lists.service import read_scores
+from bot.core.errors import error_line
+from bot.core.words import Words
 from engine.errors import UserError
-from tests.score_lists.files import as_text, as_xlsx
+from tests.score_lists.files import as_text, as_xlsx, read
 
 KOREAN = {
     "names": ["김가람", "이나래", "최고은", "황인원", "남궁다솜"],
@@ -79,10 +80,11 @@ def reads_back(seed):
     """False if the file is refused. A wrong reading fails."""
     data, scores, names = invent(random.Random(seed))
     try:
-        found = read_scores(data, 100)
+        found = read(data, 100)
     except UserError as refused:
-        assert refused.message in catalogue("ko")
-        assert not any(name in repr(refused.details) for name in names)
+        said = error_line(Words("ko"), refused)
+        assert re.search("[가-힣]", said)
+        assert not any(name in said for name in names)
         return False
     assert list(found.scores) == scores, seed
     assert not any(name in repr(found) for name in names)
@@ -114,5 +116,5 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES)).map(lambda pieces: "".join(pieces).encode()) | st.binary())
 def test_anything_gives_scores_in_range_or_a_refusal(data):
     with suppress(UserError):
-        scores = read_scores(data, 100).scores
+        scores = read(data, 100).scores
         assert scores and all(0 <= score <= 100 for score in scores)

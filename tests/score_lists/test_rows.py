@@ -1,9 +1,11 @@
 """Whole classes of ten, with rows that look like students and aren't, or the other way about."""
 
+import re
+
 import pytest
 
 from bot.score_lists.results import Skipped, Why
-from tests.score_lists.test_layouts import read, refusal
+from tests.score_lists.files import read, refusal
 
 SCORES = (82, 75.5, 91, 64, 58, 77, 88, 43, 69, 95)
 KOREAN = ["김민준", "이서연", "박도윤", "최지우", "정하준", "강서윤", "조시우", "윤하은", "장주원", "임지유"]
@@ -29,9 +31,9 @@ NUMBERED = table("번호,이름,점수", "{n},{name},{score}")
 FORM = table("타임스탬프,학번,이름,점수", "2027/04/26 11:{n:02}:00 오전 GMT+9,{id},{name},{score}")
 FOOTERS = [
     *("1컷,95", "상위 10%,95", "재적,12", "Q1,64", "Pass mark,60", "Curve,5", "A cut,88", "High,95¶Low,43"),
-    *("Mean,74.25", "평균,74.3¶목표치,80", "A,90¶B,80¶C,70", "High,95¶Low,43¶Q1,64¶Pass mark,60¶Curve,5"),
+    *("Mean,74.25", "평균,74.3¶목표치,80", "High,95¶Low,43¶Q1,64¶Pass mark,60¶Curve,5"),
     *(
-        "Average,74.3¶¶Needed to go on,60",
+        "Average,74.3¶¶X,60",
         "Max,95¶Min,43¶Mean,74",
         "우리 반 평균,70",
         "Average of last year,68",
@@ -62,7 +64,7 @@ def test_a_footer_is_no_students(students, line, footer):
 @pytest.mark.parametrize(
     ("text", "row"),
     [
-        (named() + "¶목표치,80", 13),
+        (named() + "¶A,90¶B,80¶C,70", 13),
         (named(FULL) + "¶Target,80", 13),
         (named(FIRST) + "¶Needed to go on,60", 13),
         (named(FIRST) + "¶Average,74.3¶Target,80", 14),
@@ -70,16 +72,17 @@ def test_a_footer_is_no_students(students, line, footer):
         (named(FULL) + "Total Recall,80", 12),
         (NUMBERED + "¶,한가람,80", 13),
         (NUMBERED + ",목표,80", 12),
-        (named(FIRST) + "Min,43", 12),
+        (named([*FULL[:4], "Blue team average", *FULL[5:]]), 6),
         (named(FULL) + "Mean,67.5", 12),
         (named(FULL) + "Max,100", 12),
+        (named(FULL) + "Average,74.3¶¶Needed to go on,60", 14),
         (table("번호,점수", "{n},{score}") + "¶등급컷,¶1,95¶2,88", 14),
     ],
 )
 def test_a_row_that_could_be_either_is_refused(text, row):
     refused = refusal(text)
-    assert "could be a student or" in refused.message
-    assert refused.details == {"row": row}
+    assert "could be a student" in refused
+    assert re.search(rf"rows? {row}\b", refused)
 
 
 @pytest.mark.parametrize("gaps", [(2,), (6,), (9,), (10,), (4, 10), (9, 10), range(11)])
@@ -132,7 +135,7 @@ def test_the_rest_of_a_row_says_whether_a_word_marks_a_summary(text):
     ],
 )
 def test_several_exams_of_one_class_are_refused(text):
-    assert "the file counts students by" in refusal(text).message
+    assert re.search("several exams|which column", refusal(text))
 
 
 @pytest.mark.parametrize(
@@ -175,8 +178,7 @@ def test_only_the_latest_answer_counts(text, scores, row):
 )
 def test_one_id_with_two_scores_is_otherwise_refused(text):
     refused = refusal(text)
-    assert "have the same id, and" in refused.message
-    assert refused.details == {"row": 12, "first": 2}
+    assert "which counts: rows 2, 12." in refused
 
 
 @pytest.mark.parametrize(

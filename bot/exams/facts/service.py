@@ -1,6 +1,5 @@
 """What has been announced about an exam."""
 
-from storage.records import Exam
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -15,6 +14,7 @@ from bot.exams import choosing
 from bot.exams.announcements import Announcement, announce
 from bot.exams.cuts.service import ExamSummary, class_summary
 from engine.evidence import Fact
+from storage.records import Exam
 
 HOLDERS = ("facts", "national", "whole_facts")  # the fields of an exam
 RANK_SCALES = ("9-grade", "5-grade")  # that a cut may be meant for

@@ -1,18 +1,11 @@
 """/exam import, and its replies."""
 
-import asyncio
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from functools import partial
-from multiprocessing import get_context
-
 import discord
 
-from bot.core.chat.client import NETWORK_ERRORS
 from bot.core.chat.commands import slash
 from bot.core.chat.request import Request
 from bot.core.names import exam_name
-from bot.core.report import Choice, Report, Section, again, cancel_button
+from bot.core.report import Choice, Menu, Report, Section, again, cancel_button, run
 from bot.core.words import N_, Words, number
 from bot.exams import choosing
 from bot.exams.commands import EXAM, WHICH_EXAM
@@ -21,11 +14,11 @@ from bot.exams.cuts.lines import basis, cuts_section, mean_line
 from bot.exams.cuts.service import ExamSummary
 from bot.exams.official import service
 from bot.exams.official.service import Preview
-from bot.score_lists.results import LARGEST_FILE, TOO_LARGE, UNREADABLE, ScoreList
-from bot.score_lists.service import read_scores
-from bot.score_lists.views import reading_lines
-from engine.errors import UserError
-from engine.evidence import ExamSpec
+from bot.exams.official.uploads import read_upload
+from bot.score_lists.bands import BandsError
+from bot.score_lists.questions import BEGIN_AGAIN, column_choices
+from bot.score_lists.results import Reading
+from bot.score_lists.views import counting_choices, reading_lines
 from storage.records import Exam
 
 
@@ -39,7 +32,7 @@ from storage.records import Exam
     },
     key="import_list",
     parent=EXAM,
-    hidden=("confirmed",),
+    hidden=("confirmed", "out_of", "skip", "count"),
 )
 async def import_list(
     request: Request,
@@ -47,6 +40,9 @@ async def import_list(
     exam: str = "",
     column: str = "",
     confirmed: bool = False,
+    out_of: float = 0.0,
+    skip: str = "",
+    count: str = "",
 ) -> Report:
     chosen = await request.use(choosing.choose_among, exam)
     if file is None:
@@ -54,41 +50,31 @@ async def import_list(
             return _removed(request.words, await request.use(service.remove_list, chosen.id))
         return _without_file(request.words, chosen)
     # Each step reads the file afresh, so that nothing in it is held while the organiser decides.
-    read = await _read(request, file, chosen.spec, column)
+    spec = chosen.spec
+    reading = Reading(
+        spec.max_score, spec.extra_credit, spec.min_score, column, out_of or None, skip, count, official=True
+    )
+    try:
+        read = await read_upload(request, file, reading)
+    except BandsError as bands:
+        return _bands(request.words, chosen, str(bands.details["facts"]))
     if confirmed:
         return await request.show(_imported, await request.use(service.import_list, chosen.id, read))
-    return _preview(request.words, await request.use(service.preview, chosen.id, read))
+    return _preview(request.words, await request.use(service.preview, chosen.id, read), count)
 
 
-async def _read(request: Request, file: discord.Attachment, spec: ExamSpec, column: str) -> ScoreList:
-    """In a process of its own: on a thread, a long file would hold the GIL against everyone's replies."""
-    if file.size > LARGEST_FILE:
-        raise UserError(TOO_LARGE, limit=LARGEST_FILE)
-    try:
-        data = await file.read()
-    except NETWORK_ERRORS as error:
-        raise UserError("I couldn't fetch the file from Discord. Please attach it again.") from error
-    job = partial(
-        read_scores,
-        data,
-        spec.max_score,
-        extra_credit=spec.extra_credit,
-        min_score=spec.min_score,
-        column=column or None,
+def _bands(_: Words, exam: Exam, facts: str) -> Report:
+    lines = (
+        _("The file counts students in bands, so it can't give exact cuts. As facts, they still help:"),
+        facts,
+    )
+    add = Choice(_("Add the bands as facts"), run("fact", fact=facts, exam=exam.id), primary=True)
+    return Report(
+        _("Bands, not scores"), lines, footer=_(BEGIN_AGAIN), buttons=(add, cancel_button(_("Cancel")))
     )
 
-    def in_a_process() -> ScoreList:
-        try:
-            with ProcessPoolExecutor(1, get_context("spawn")) as process:
-                return process.submit(job).result()
-        except BrokenProcessPool as error:
-            raise UserError(UNREADABLE) from error
 
-    async with request.client.reading_a_file:
-        return await asyncio.to_thread(in_a_process)
-
-
-def _preview(_: Words, found: Preview) -> Report:
+def _preview(_: Words, found: Preview, counted: str) -> Report:
     exam, count, size = found.exam, len(found.read.scores), found.exam.spec.size
     lines = (
         _("**{count} scores, mean {mean}.** Nothing is saved yet.", count=count, mean=number(found.mean, 2)),
@@ -106,13 +92,21 @@ def _preview(_: Words, found: Preview) -> Report:
         else "",
         _("Names and ids are not kept, and the list itself is never shown."),
     )
+    columns, rows = column_choices(_, found.read.others), counting_choices(_, found.read, counted)
+    menus = (Menu(_("Read another column"), columns), Menu(_("Count skipped rows after all"), rows))
+    # A lone choice is a button.
+    columns = tuple(Choice(_("Read {column}", column=one.label), one.action) for one in columns)
+    lone = [choices[0] for choices in (columns, rows) if len(choices) == 1]
     return Report(
         _("Import the official list for {exam}?", exam=exam_name(_, exam)),
         lines,
         sections=(Section(_("What members will see"), visible),),
+        footer=_(BEGIN_AGAIN),
+        menus=tuple(menu for menu in menus if len(menu.choices) > 1),
         buttons=(
             Choice(_("Import: this is the whole class"), again(exam=exam.id, confirmed=True), primary=True),
             cancel_button(_("Cancel")),
+            *lone,
         ),
     )
 

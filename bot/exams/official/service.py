@@ -32,10 +32,10 @@ def preview(context: Context, which: str, read: ScoreList) -> Preview:
             "A list needs at least {least} scores. With fewer, the cuts would give them all away.",
             least=BATCH,
         )
-    if read.stated_max not in (None, exam.spec.max_score):
+    if read.maximum != exam.spec.max_score:  # It was edited while the file was read.
         raise UserError(
             "The file's scores are out of {stated}, but the exam is out of {maximum}.",
-            stated=read.stated_max,
+            stated=read.maximum,
             maximum=exam.spec.max_score,
         )
     return Preview(

@@ -1,0 +1,94 @@
+"""The user's last word on each row, and the questions that ask for it."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from bot.core.words import N_, listed
+from bot.score_lists.questions import MOST_LISTED, Answers, RowsNamed, doubt, spans
+from bot.score_lists.repeats import are_several_exams, settle_repeats
+from bot.score_lists.results import Reading, Why
+from bot.score_lists.rows import Entry
+from engine.errors import UserError
+
+MEND_OR_SKIP = N_("Correct the file, or add `--skip-rows {option}`.")
+
+
+def settle(entries: list[Entry], reading: Reading) -> None:
+    """Leaves every entry counted or with a reason, or raises a question."""
+    skips, counts = _naming(reading.skip), _naming(reading.count)
+    for entry in entries:
+        if skips(entry):
+            entry.why = Why.CHOSEN if entry.why in (None, Why.UNCLEAR) else entry.why
+        elif entry.score and counts(entry) and entry.why is not Why.UNREADABLE:
+            entry.why = None
+    advice = N_("Add `--count-rows {option}` or `--skip-rows {option}`.")
+    unclear = [entry for entry in entries if entry.why is Why.UNCLEAR]
+    stop_at(unclear, reading, N_("This could be a student or something else: {rows}."), advice)
+    open_ = [entry for entry in entries if entry.why in (None, Why.UNREADABLE) and not skips(entry)]
+    problem = N_("There are more cells than usual, as from a stray separator: {rows}.")
+    stop_at([entry for entry in open_ if _is_too_long(entry)], reading, problem)
+    unreadable = [entry for entry in open_ if entry.why and (reading.official or entry.table.export.official)]
+    stop_at(unreadable, reading, N_("This is neither a score nor a mark of absence: {rows}."))
+    if Why.REPEATED not in reading.count.lower():
+        _settle_repeats([entry for entry in entries if not entry.why and not counts(entry)], reading)
+
+
+def stop_at(
+    entries: list[Entry], reading: Reading, problem: str, advice: str = MEND_OR_SKIP, **more: object
+) -> None:
+    """Asks about these entries, if there are any. They can be skipped, and counted if they are unclear."""
+    if not entries:
+        return
+    why, places = entries[0].why, _spans(entries)
+    option = why.value if why and places[MOST_LISTED:] else ",".join(places)
+    answers: Answers = (
+        {N_("Count as students"): {"count": f"{reading.count},{option}"}} if why is Why.UNCLEAR else {}
+    )
+    answers[N_("Skip and go on")] = {"skip": f"{reading.skip},{option}"}
+    shown = option if why else listed(places, MOST_LISTED).replace(", ", ",")
+    raise doubt(problem, advice, answers, rows=RowsNamed(_places(entries)), option=shown, **more)
+
+
+def _settle_repeats(entries: list[Entry], reading: Reading) -> None:
+    if are_several_exams(entries):
+        raise UserError(
+            "The file seems to hold several exams: it names several subjects, or most students twice. "
+            "Keep one exam's rows, or leave out the others with `--skip-rows`."
+        )
+    if clashes := settle_repeats(entries):
+        earlier, later = zip(*clashes, strict=True)
+        answers: Answers = {
+            N_("Keep each student's first row"): {"skip": ",".join([reading.skip, *_spans(later)])},
+            N_("Keep each student's last row"): {"skip": ",".join([reading.skip, *_spans(earlier)])},
+            N_("Count every row"): {"count": f"{reading.count},{Why.REPEATED}"},
+        }
+        problem = N_("The same id comes again, and I can't tell which counts: {rows}.")
+        advice = N_("Name those to leave out in `--skip-rows`, or add `--count-rows repeated`.")
+        raise doubt(problem, advice, answers, rows=RowsNamed(_places([*earlier, *later])))
+
+
+def _places(entries: Iterable[Entry]) -> list[tuple[str, int]]:
+    return [(entry.key, entry.row.number) for entry in entries]
+
+
+def _spans(entries: Iterable[Entry]) -> list[str]:
+    return spans(_places(entries))
+
+
+def _naming(typed: str) -> Callable[[Entry], bool]:
+    """A test for the entries that `5,7-9,C12,staff` names."""
+    reasons, cells = set[str | None](), set[tuple[str, int]]()
+    for word in typed.lower().replace(",", " ").split():
+        if match := re.fullmatch(r"((?:\d+!)?[a-z]{1,3})?(\d{1,7})(?:-(\d{1,7}))?", word):
+            cells.update((match[1] or "", row) for row in range(int(match[2]), int(match[3] or match[2]) + 1))
+        elif word in list(Why):
+            reasons.add(word)
+        else:
+            raise UserError("{text} isn't a row or a reason. Try `12`, `12-15` or `staff`.", text=word)
+    return lambda e: e.why in reasons or ("", e.row.number) in cells or (e.key.lower(), e.row.number) in cells
+
+
+def _is_too_long(entry: Entry) -> bool:
+    table = entry.table
+    usual = table.body[len(table.body) // 2 if table.body[2:3] else 0]
+    return any(entry.row.cells[max(len(table.top.cells), len(usual.cells)) :])
