@@ -4,19 +4,19 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from math import inf
 
 from bot.core.typed import tidy
 from bot.score_lists.questions import which_column
 from bot.score_lists.results import NO_SCORES, Column
 from bot.score_lists.table import SAMPLE_ROWS, Header, Table
-from bot.score_lists.words import HOMEROOM, KNOWN, SCORES, Role, fold, has, made_of, mark_in, score_in
+from bot.score_lists.words import HOMEROOM, KNOWN, SCORES, Role, fold, has, made_of, mark_in, people_in
 from engine.errors import UserError
 
 LONGEST_HEADER = 80
 FEW_SCORES = 3  # A sheet of notes may hold a number or two.
 TOP_GRADE = 12
 SMALLEST_ID = 1000
+MAYBE_HEAD_COUNTS = ("n", "f", "#", "명", "수", "no", "no.", "number")
 
 
 @dataclass
@@ -72,10 +72,10 @@ def _exams(sheets: list[list[Table]]) -> list[list[Field]]:
                 key = sheet + _letters(place)
                 keys.add(key := f"{key}@{table.top.number}" if key in keys else key)
                 fields[name] = Field(Column(key, _shown(table, header)), header, [], [])
-            field, cells = fields[name], [row.at(place).removesuffix("명") for row in rows if row.at(place)]
+            field, cells = fields[name], [row.at(place) for row in rows if row.at(place)]
             field.parts.append((table, place, field.column))
-            field.numbers += [score.points for score in map(score_in, cells) if score]
-            field.texts += sum(not score_in(cell) and not mark_in(cell) for cell in cells)
+            field.numbers += [score.points for score in map(people_in, cells) if score]
+            field.texts += sum(not people_in(cell) and not mark_in(cell) for cell in cells)
     return [list(fields.values()) for fields in exams.values()]
 
 
@@ -84,7 +84,7 @@ def _is_likely(field: Field, max_score: float) -> bool:
     if role in SCORES or not field.numbers:
         return bool(field.numbers)
     is_numbering = role is Role.UNKNOWN and table.headers[1:] and _is_numbering(field.numbers, max_score)
-    is_mostly_numbers = len(field.numbers) >= field.texts
+    is_mostly_numbers = 2 * len(field.numbers) >= field.texts and field.header.text != "n"
     return role in (Role.UNKNOWN, Role.QUESTION) and is_mostly_numbers and not is_numbering
 
 
@@ -110,16 +110,20 @@ def _pick(likely: list[Field], fields: list[Field]) -> tuple[Field | None, list[
     offers = sorted(likely, key=lambda one: (one not in exported, one.header.role is Role.QUESTION))
     named = [field for field in offers if field.header.role in SCORES and not _is_school_year(field)]
     plain = [field for field in named if field.header.role is Role.SCORE]
-    if tally := _tally((plain or named or likely)[0], fields):
-        is_sure = not tally.column.tally and len(plain or named or likely) == 1
-        return (tally, [tally]) if is_sure else (None, [tally, *offers])
+    if found := _head_counts(scores := (plain or named or likely)[0], fields):
+        counts, is_sure = found
+        if is_sure and len(plain or named or likely) == 1:
+            return (tally := replace(scores, counted_by=counts)), [tally]
+        column = Column(f"{scores.column.key}x{_letters(counts.place)}", None, tally=True)
+        return None, [replace(scores, column=column, counted_by=counts), *offers]
     if len(exported) == 1:
         return exported[0], offers
     if len(likely) == 1:  # Beside an empty score column, the only column of numbers is something else.
         empty = any(f.header.role in (Role.SCORE, Role.TOTAL) and not (f.numbers or f.texts) for f in fields)
         return (None if empty and not named else likely[0]), offers
     pooled = _together(f"{likely[0].column.key}-{likely[-1].column.key.split('!')[-1]}", likely)
-    people = {table.body[0].at(f.place - 1) for f in likely if f.place - 1 in table.having(Role.WHO)}
+    who = set(table.having(Role.WHO))
+    people = {table.body[0].at(field.place - 1) for field in likely if field.place - 1 in who}
     is_folded = len({field.header.text for field in likely}) == 1 and len(people) == len(likely)
     if is_folded or all(HOMEROOM.fullmatch(field.header.text) for field in likely):
         return pooled, [pooled, *offers]
@@ -129,27 +133,23 @@ def _pick(likely: list[Field], fields: list[Field]) -> tuple[Field | None, list[
     return None, offers + [pooled] * (len({field.header.text.strip("0123456789") for field in likely}) == 1)
 
 
-def _tally(scores: Field, fields: list[Field]) -> Field | None:
-    """The scores with their head counts, in a table that names nobody. Only a header makes that sure."""
-    who = [field.header.text for field in fields if field.header.role is Role.WHO]
-    if scores.table.export.name or has(" ".join(who), "name id"):
+def _head_counts(scores: Field, fields: list[Field]) -> tuple[Field, bool] | None:
+    """In a table that names nobody, the column that may hold head counts, and whether that is sure."""
+    who = [field for field in fields if field.header.role is Role.WHO]
+    if scores.table.export.name or any(has(field.header.text, "name id") for field in who):
         return None
-    values = scores.numbers
+    values, is_headed = scores.numbers, bool(scores.table.top.cells)
     is_distinct = len(set(values)) == len(values)
     in_order = len(values) > 2 and values in (sorted(values), sorted(values, reverse=True))
-    for field in sorted(fields, key=lambda field: field.header.role is not Role.HEAD_COUNT):
-        if field is scores or not field.numbers or not all(map(float.is_integer, field.numbers)):
-            continue
-        could_be = (
-            is_distinct and not _is_numbering(field.numbers, inf) and max(field.numbers) < SMALLEST_ID * 10
-        )
-        is_short = could_be and field.header.text in ("n", "#", "명", "수", "no", "no.", "number")
-        is_named = field.header.role is Role.HEAD_COUNT or (is_short and field.place > scores.place)
-        if is_named and is_distinct and not any(f.texts for f in fields if f.header.role is Role.WHO):
-            return replace(scores, counted_by=field)
-        if is_named or (could_be and in_order and (is_short or field.header.role is Role.UNKNOWN)):
-            column = Column(f"{scores.column.key}x{_letters(field.place)}", None, tally=True)
-            return replace(scores, column=column, counted_by=field)
+    whole = [f for f in fields if f is not scores and f.numbers and all(map(float.is_integer, f.numbers))]
+    for field in sorted(whole, key=lambda field: field.header.role is not Role.HEAD_COUNT):
+        text, role, is_after = field.header.text, field.header.role, field.place > scores.place
+        is_free = is_distinct and not _is_numbering(field.numbers, 10 * SMALLEST_ID)
+        if role is Role.HEAD_COUNT or (is_free and text in MAYBE_HEAD_COUNTS and (is_after or text == "n")):
+            return field, is_distinct and not any(one.texts for one in who)
+        is_odd = (is_free and (in_order or (is_headed and not who))) or (in_order and is_headed and is_after)
+        if is_odd and is_distinct and (text in MAYBE_HEAD_COUNTS or role is Role.UNKNOWN):
+            return field, False
     return None
 
 

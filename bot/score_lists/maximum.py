@@ -29,8 +29,9 @@ def stated_maxima(table: Table, place: int, entries: list[Entry], alone: bool) -
     """
     header, maxima = table.headers[place], table.having(Role.MAXIMUM)
     is_general = alone or header.role in (Role.SCORE, Role.TOTAL)
+    highest = max((entry.points for entry in entries if not entry.why), default=0)
     for entry in entries:
-        if entry.why and entry.points and _names_the_maximum(" ".join(entry.labels).strip()):
+        if entry.why and entry.points and _is_maximum(" ".join(entry.labels).strip(), entry.points > highest):
             return {entry.points: entry.row.number}
     own = re.search(table.export.maximum, header.text)
     if stated := maximum_in(f"/{own[1]}" if own else header.text):
@@ -44,17 +45,19 @@ def stated_maxima(table: Table, place: int, entries: list[Entry], alone: bool) -
     for row in table.titles:
         label, *rest = row.filled
         score = score_in(row.at(place)) or (score_in("".join(rest)) if is_general else None)
-        if score and score.points and _names_the_maximum(fold(label)):
+        if score and score.points and _is_maximum(fold(label), score.points > highest):
             return {score.points: row.number}
         if is_general and (stated := maximum_in(fold(" ".join(row.filled)).replace("/", " "))):
             return {stated: row.number}
     return {}
 
 
-def _names_the_maximum(label: str) -> bool:
-    """A bare "Max" or "Maximum" is the highest score, and so may "Max score" be."""
-    is_highest = label.strip(" :") in ("max", "maximum", "max score", "maximum score") or "만점자" in label
-    return label == "points" or (made_of(label, "maximum", KNOWN) and not is_highest)
+def _is_maximum(label: str, above_all: bool) -> bool:
+    """A bare "Max" or "Maximum" may be the highest score instead, unless it is above them all."""
+    is_highest = label.strip(" :") in ("max", "maximum", "max score", "maximum score")
+    return "만점자" not in label and (
+        label == "points" or (made_of(label, "maximum", KNOWN) and (above_all or not is_highest))
+    )
 
 
 def both_maxima(

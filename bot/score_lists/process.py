@@ -3,6 +3,7 @@
 A workbook's parser can't be interrupted, and ends its whole process when it runs out of memory.
 """
 
+import gc
 import os
 import pickle
 import subprocess
@@ -52,6 +53,7 @@ def _answer() -> None:
         with suppress(ValueError, OSError):  # The host's own limit may be lower, and macOS may refuse.
             resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
             resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEGABYTES * 2**20,) * 2)
+    gc.disable()  # The rows live until the process ends, so walking them is wasted.
     result: ScoreList | Exception
     try:
         result = read_scores(*pickle.load(sys.stdin.buffer))

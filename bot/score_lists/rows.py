@@ -6,13 +6,13 @@ from statistics import fmean
 from bot.core.typed import TypedScore
 from bot.score_lists.results import Why
 from bot.score_lists.table import Row, Table
-from bot.score_lists.words import KNOWN, SCORES, Role, fold, has, made_of, mark_in, score_in, words
+from bot.score_lists.words import KNOWN, SCORES, Role, fold, has, made_of, mark_in, people_in, score_in, words
 
 MOST_IN_FOOTER = 12
 FEWEST_IN_CLASS = 4
 STEPS = (1, 0.5, 0.25, 0.1, 0.01)
-_NOBODY = {"test_student": Why.TEST_STUDENT, "answer_key": Why.ANSWER_KEY, "maybe_staff": Why.UNCLEAR}
-_ANY_SUMMARY = "summary name_or_summary"
+_NOBODY = {"test_student": Why.TEST_STUDENT, "answer_key": Why.ANSWER_KEY, "maybe_key": Why.UNCLEAR}
+_ANY_NOBODY, _ANY_SUMMARY = " ".join([*_NOBODY, "maybe_staff"]), "summary name_or_summary"
 _NO, _CROSS = {"n", "no", "false", "0", "아니오", "아니요"}, {"x", "×"}
 
 
@@ -38,6 +38,12 @@ def entries_of(table: Table, place: int, key: str, counts: int | None) -> list[E
     places = [one for one in _label_places(table, place) if one != counts]
     own = [one for one in places if not made_of(table.headers[one].text, "group")] or places
     roles = [one for one, header in enumerate(table.headers) if made_of(header.text, "role", KNOWN)]
+    middle = table.body[len(table.body) // 2]
+    roles += [
+        one
+        for one, cell in enumerate(middle.cells)
+        if one not in own and words("student").fullmatch(cell.lower())
+    ]
     spare = sorted({*range(place), *table.body[0].numbers_at} - {place})
     entries = []
     for row in table.body:
@@ -47,6 +53,7 @@ def entries_of(table: Table, place: int, key: str, counts: int | None) -> list[E
         entry = Entry(table, row, key, labels, score_in(row.at(place)))
         entry.why = _by_label(entry) or _by_role(row, roles) or _by_cell(entry, row.at(place), counts)
         entries.append(entry)
+    _doubt_zeros(entries, [one for one in table.having(Role.ASIDE) if has(table.headers[one].text, "status")])
     if counts is None and not table.export.numbered:
         _settle_outsiders(entries)
     return entries
@@ -58,24 +65,33 @@ def _label_places(table: Table, place: int) -> list[int]:
     unknown = [
         one for one in table.having(Role.UNKNOWN) if start <= one < (place if table.top.cells else start + 5)
     ][:5]
-    places = sorted({start, *(table.having(Role.WHO) or unknown)} - {place, *table.having(*SCORES)})
+    places = sorted(
+        {start, *(table.having(Role.WHO) or unknown)}
+        - {place, *table.having(*SCORES, Role.QUESTION, Role.MAXIMUM)}
+    )
     twins = [
         one for one, header in enumerate(table.headers) if header.text and header == table.headers[place]
     ]
     if twins[1:] and len({table.headers[one] for one in places}) < len(places):
-        return [one for one in places if max((t for t in twins if t < place), default=-1) < one < place]
+        previous = max((twin for twin in twins if twin < place), default=-1)
+        return [one for one in places if previous < one < place]
     return places
 
 
 def _by_label(entry: Entry) -> Why | None:
     labels = list(filter(None, entry.labels))
-    for label in (*labels, " ".join(labels[:2])):
-        if label.endswith("previewuser"):
-            return Why.TEST_STUDENT
-        if entry.score and words(" ".join(_NOBODY)).fullmatch(label):
-            return next(why for name, why in _NOBODY.items() if words(name).fullmatch(label))
-    is_summary = labels and all(made_of(one, _ANY_SUMMARY, KNOWN) or score_in(one) for one in labels)
-    if is_summary and has(labels[0], _ANY_SUMMARY) and not (entry.score and _may_be_a_name(entry.labels[0])):
+    if any(label.endswith("previewuser") for label in labels):
+        return Why.TEST_STUDENT
+    if entry.score and has(" ".join(labels), _ANY_NOBODY):
+        for name, why in _NOBODY.items():
+            if any(map(words(name).fullmatch, [*labels, " ".join(labels[:2])])):
+                return why
+        if any(has(label, "maybe_staff") and "@" not in label for label in labels):
+            return Why.UNCLEAR
+    is_marked = (
+        labels and has(labels[0], _ANY_SUMMARY) and not (entry.score and _may_be_a_name(entry.labels[0]))
+    )
+    if is_marked and all(made_of(label, _ANY_SUMMARY, KNOWN) or score_in(label) for label in labels):
         return Why.SUMMARY
     return None if entry.table.may_be_student(entry.row) else Why.NOTE
 
@@ -98,7 +114,7 @@ def _by_role(row: Row, roles: list[int]) -> Why | None:
 
 def _by_cell(entry: Entry, cell: str, counts: int | None) -> Why | None:
     if entry.score and counts is not None:
-        people = score_in(entry.row.at(counts).removesuffix("명"))
+        people = people_in(entry.row.at(counts))
         if not people or people.out_of or people.points < 0 or people.points % 1:
             return mark_in(entry.row.at(counts)) or Why.UNREADABLE
         entry.people = int(people.points)
@@ -108,7 +124,7 @@ def _by_cell(entry: Entry, cell: str, counts: int | None) -> Why | None:
         return why or Why.UNREADABLE
     if made_of(fold(cell), _ANY_SUMMARY, KNOWN):
         return Why.SUMMARY
-    is_remark = entry.labels or cell[0] in "※*(" or has(fold(cell), KNOWN)
+    is_remark = entry.labels or cell[0] in "※*(" or has(fold(cell), "subject exam group")
     return Why.NOTE if is_remark and not any(map(str.isdigit, cell)) else Why.UNREADABLE
 
 
@@ -126,6 +142,15 @@ def _is_absent(entry: Entry) -> bool:
         if absent:
             return True
     return False
+
+
+def _doubt_zeros(entries: list[Entry], statuses: list[int]) -> None:
+    """A 0 with a status that no student with points has may be no score."""
+    for place in statuses:
+        usual = {"", *(entry.row.at(place) for entry in entries if entry.points)}
+        for entry in entries:
+            if not (entry.why or entry.points or entry.row.at(place) in usual):
+                entry.why = Why.UNCLEAR
 
 
 def _settle_outsiders(entries: list[Entry]) -> None:
@@ -153,8 +178,9 @@ def _settle_outsiders(entries: list[Entry]) -> None:
         plain[-1].why = Why.SUMMARY
     _settle_footers(entries, usual, plain[(len(plain) - 1) // 2].row.number)
     for entry in (plain[0], plain[-1]):
-        lacks_label = entry.labels and not entry.labels[0] and all(one.labels[0] for one in plain[1:-1])
-        entry.why = entry.why or (Why.UNCLEAR if lacks_label and plain[2:] else None)
+        first = next((n for n in range(len(entry.labels)) if all(one.labels[n] for one in plain[1:-1])), None)
+        if first is not None and plain[2:] and not entry.why and not any(entry.labels[: first + 1]):
+            entry.why = Why.UNCLEAR  # It lacks what all the others start with.
 
 
 def _summary_word(entry: Entry) -> str | None:

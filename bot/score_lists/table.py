@@ -74,7 +74,7 @@ def filled_rows(sheet: list[list[str]]) -> list[Row]:
 
 def tables_in(rows: list[Row]) -> list[Table]:
     """The best row of headers above the first usual student starts a table, as does each that comes again."""
-    scored = (row for row in rows if row.numbers_at and not surely_a_header(row.filled[0]))
+    scored = (row for row in rows[: 10 * SAMPLE_ROWS] if row.numbers_at and not _is_captioned(row))
     if not (sample := list(islice(scored, SAMPLE_ROWS))):
         return []
     ((usual, _),) = Counter(row.numbers_at for row in sample).most_common(1)
@@ -91,6 +91,11 @@ def tables_in(rows: list[Row]) -> list[Table]:
         titles = [row for row in tables[-1].body[-MOST_TITLES:] if len(row.filled) < 3 and not row.numbers_at]
         tables.append(_table(titles, rows[start], rows[start + 1 : end], tables[-1].exam))
     return tables
+
+
+def _is_captioned(row: Row) -> bool:
+    first = row.filled[0]
+    return surely_a_header(first) or first.endswith(":") or made_of(fold(first), "summary", KNOWN)
 
 
 def _could_head(row: Row, student: Row) -> bool:

@@ -105,6 +105,9 @@ def _commas_are_decimal(lines: list[str]) -> bool:
     wholes = [int(whole) for whole, _ in pairs]
     if len(pairs) > 2 and all(b == a + 1 for a, b in pairwise(wholes)) and (odd_ends or wholes[0] <= 1):
         return False
+    # Scores in order, each once and with a small number after it, are as likely a tally.
+    in_order = sorted(set(wholes)) in (wholes, wholes[::-1]) and len(pairs) > 3
+    odd_ends |= in_order and any(end not in ("0", "5", "00", "25", "50", "75") for _, end in pairs)
     if not odd_ends or any("," not in line and (score_in(line) or surely_a_header(line)) for line in lines):
         return True
     raise UserError(

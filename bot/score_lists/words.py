@@ -23,10 +23,12 @@ _QUESTION = re.compile(
 )
 _ASIDES = re.compile(r"\(.*?\)|\[.*?\]|<.*?>|/ ?\d.*|(?<=.)out of.*")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([,. '])\d{3}(?:(?!\1)[.,]\d+|(?<!\.\d{3}))(?![\d.,])")
+_DIGIT = re.compile(r"\d")
 _PLAIN_NUMBER = re.compile(r"[0-9]{1,15}(?:\.[0-9]{1,20})?(?:[eE][+-][0-9]{1,2})?")
 _SPACED_OUT = re.compile(r" (?<=\b[가-힣] )(?=[가-힣]\b)")  # 성 명, 평 균
 _STATED = re.compile(
-    rf"({NUMBER}) ?점? ?만점|(?:만점|배점|out of|\bmax[a-z. ]*|possible|(?<![\d ]) ?/)[ :=]*(\d[\d.,]*)"
+    rf"({NUMBER}) ?점? ?만점"
+    r"|(?:만점|배점|out of|\bmax[a-z. ]*|possible|total \w+:|(?<![\d ]) ?/)[ :=]*(\d[\d.,]*)"
     rf"|[(\[]({NUMBER}) ?(?:점|pts?|points?|marks?)\b|\[({NUMBER})\]$|^(?:score|marks?|점수) ?\((\d{{1,3}})\)"
 )
 
@@ -58,6 +60,8 @@ def made_of(text: str, lists: str, fillers: str = "") -> bool:
 
 
 def fold(text: str) -> str:
+    if text.isascii() and text.isalnum():  # Most cells, and the quickest.
+        return text[:LONGEST_CELL].lower()
     folded = tidy(text[:LONGEST_CELL]).lower()
     return _SPACED_OUT.sub("", folded) if " " in folded else folded
 
@@ -69,11 +73,18 @@ def fold_header(text: str) -> str:
 
 @lru_cache(4096)
 def score_in(cell: str) -> TypedScore | None:
+    if not (_DIGIT.search(cell) or "만점" in cell or "full" in cell.lower()):
+        return None
     if _PLAIN_NUMBER.fullmatch(cell):
         return TypedScore(float(cell))
     with suppress(UserError):
         return parse_typed(_THOUSANDS.sub(lambda found: found[0].replace(found[1], ""), cell[:LONGEST_CELL]))
     return None
+
+
+def people_in(cell: str) -> TypedScore | None:
+    """A number that may be written as a head count: `3명`, `x3`."""
+    return score_in(cell.removesuffix("명").lstrip("x×"))
 
 
 def mark_in(cell: str) -> Why | None:

@@ -1,4 +1,4 @@
-"""Invented lists in the layouts that people bring, through the terminal. `expected.csv` has the right results."""
+"""Invented lists in common layouts, through the terminal. `expected.csv` has the right results."""
 
 import csv
 import json
