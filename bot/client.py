@@ -28,6 +28,7 @@ class Bot(Client):
     """Besides answering, it keeps the boards up to date and deletes what is due."""
 
     async def setup_hook(self) -> None:
+        self.custom_ids.take_back()
         self.tree = CommandTree(
             self,
             allowed_contexts=app_commands.AppCommandContext(

@@ -38,6 +38,7 @@ async def test_from_the_first_self_marking_to_next_term(new_room):
     korean, midterm, final = (sitting(random, ability, *shape) for shape in ((68, 14), (56, 18), (60, 17)))
     coursework = np.clip(90 + 3 * ability + 4 * random.standard_normal(230), 0, 100)
     keen = np.argsort(-0.5 * ability + random.logistic(size=230))[:60]
+    choices = np.clip(0.7 * midterm + 5 * random.standard_normal(230), 0, 70)  # the essays then move it
     year = [room.join() for _ in range(230)]
     me, mine = year[keen[0]], keen[0]
 
@@ -45,7 +46,7 @@ async def test_from_the_first_self_marking_to_next_term(new_room):
     board = await set_up_the_week(room)
     assert board.text.count("아직 컷이 없어요") == 9
     for one in keen:
-        typed = f"국어 중간: 100-{100 - korean[one]:.1f}\n수학 중간: {0.7 * midterm[one]:.1f}\n영어 중간: "
+        typed = f"국어 중간: 100-{100 - korean[one]:.1f}\n수학 중간: {choices[one]:.1f}\n영어 중간: "
         card = await year[one].fill_in(board, "오늘 본 과목 입력", scores=typed)
         assert list(card.rows) == ["국어 중간", "수학 중간 (객관식)"]
     assert card.rows["국어 중간"][0] == f"{korean[one]:g}/100"

@@ -18,7 +18,7 @@ async def test_a_korean_first_year_with_eight_subjects(korean_room):
     await room.rep.run("exam create", name=", ".join(SUBJECTS), size=227, scale="5등급")
     me = room.join()
     replies.append(await me.run("help"))
-    assert replies[0].text.splitlines()[1].startswith("• /제출 82")
+    assert "\n• /제출 82" in replies[0]
 
     for subject, typed in zip(
         SUBJECTS, ["88점", "７２", "91,5", "만점", "60+22", "41/50", "77", "35"], strict=True

@@ -88,9 +88,9 @@ async def test_a_passing_failure_is_tried_again(room):
     assert "Based on 5 scores" in await board_after_a_round(room)
 
 
-async def test_missing_permissions_are_named(room):
+async def test_a_refused_post_says_what_to_do(room):
     room.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
-    assert "I need View Channel, Send Messages" in await room.rep.run("exam board")
+    assert "Add me to this channel or thread" in await room.rep.run("exam board")
 
 
 async def test_a_new_board_replaces_the_old_and_goes_with_its_exam(room):

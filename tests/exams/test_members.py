@@ -93,8 +93,8 @@ async def test_a_name_typed_a_little_differently_is_offered(room, typed):
 async def test_another_number_is_another_exam(room):
     await opened(room.join(), room.physics, "Quiz 1")
     offer = await room.join().submit(70, exam="Quiz 2", where=room.physics)
-    assert list(offer.buttons) == ["A new exam: “Quiz 2”"]
-    assert "Run this exam" in (await offer.press("A new exam: “Quiz 2”")).buttons
+    assert list(offer.options) == ["Quiz 1", "A new exam: “Quiz 2”"]
+    assert "Run this exam" in (await offer.pick("A new exam: “Quiz 2”")).buttons
 
 
 async def test_the_second_to_name_it_does_not_take_it(room):
@@ -118,7 +118,7 @@ async def test_an_organiser_takes_over_or_switches_members_exams_off(room):
 
 async def test_a_members_exam_cannot_catch_the_scores_meant_for_the_organisers(room):
     await room.rep.run("exam create", name="Maths")
-    await (await room.join().submit(70, exam="Trap")).press("A new exam: “Trap”")
+    await (await room.join().submit(70, exam="Trap")).pick("A new exam: “Trap”")
     assert list((await room.join().submit(82)).options) == ["Trap", "Maths"]
     assert (await room.join().submit(82, where=room.physics)).title == "Maths · 82 saved"
 
@@ -203,7 +203,7 @@ async def test_nobody_claims_an_unnamed_exam_that_an_organiser_has_added_to(room
 async def test_being_forgotten_frees_the_exam_for_a_classmate_but_not_the_limit(room):
     opener = room.join()
     await opened(opener, room.physics)
-    await (await (await opener.run("privacy")).press("Delete everything of mine")).press("Delete it all")
+    await (await opener.run("privacy")).press("Delete everything of mine")
     with patch("bot.exams.opening.MOST_A_MONTH", 1):
         assert "which is the most" in await opened(opener, room.physics)
     assert "you run it" in await opened(room.join(), room.physics)

@@ -74,7 +74,7 @@ async def test_the_multiple_choice_round_leads_to_the_whole_paper(room):
     counts = []
     for person, score in zip(people, THIRTY, strict=True):
         asked = await (await person.run("me")).pick("Maths")
-        assert (await asked.fill_in("Enter my new score", score=f"{score}+18")).has_chart
+        assert (await asked.fill_in("Enter my new score", score=f"{score}+10")).has_chart
         counts.append((len(snapshot(room).poll.scores), snapshot(room).provisional))
     assert list(dict.fromkeys(counts)) == [(30, 30), (30, 25), (30, 20), (15, 0), (20, 0), (25, 0), (30, 0)]
 
@@ -87,10 +87,11 @@ async def test_a_new_round_takes_no_snapshot_and_keeps_each_members_noise(room):
     await remark(room)
     assert snapshot(room).poll.scores == old.poll.scores
     for person, score in zip(people[1:5], THIRTY[1:], strict=False):
-        await person.submit(score)
+        await person.submit(score + 10)
     assert snapshot(room).number == old.number
-    await people[5].submit(THIRTY[5])
-    assert len(set(snapshot(room).poll.scores) & set(old.poll.scores)) >= len(set(old.poll.scores)) - 1
+    await people[5].submit(THIRTY[5] + 10)
+    moved_back = {score - 10 for score in snapshot(room).poll.scores}
+    assert len(moved_back & set(old.poll.scores)) >= len(set(old.poll.scores)) - 1
     assert (snapshot(room).number, len(snapshot(room).poll.scores)) == (old.number + 1, 5)
 
 

@@ -114,7 +114,7 @@ async def test_thresholds_on_another_maximum_ask_points_or_percent(room, answer,
 async def test_so_does_changing_the_maximum_under_them(room):
     await room.rep.run("exam create", name="Physics", scale=LETTERS)
     reply = await (await room.rep.run("exam edit", max=150)).press("Percent: 135 of 150")
-    assert "Out of 150 · class size unknown · A>=90%,B>=80%,C>=70%,F" in reply
+    assert "Out of 150 · class size unknown · A ≥90%, B ≥80%, C ≥70%, otherwise F" in reply
     assert (await room.rep.run("exam create", name="Quiz", max=20, scale="A>=18,B")).title == "Quiz is open"
 
 
@@ -145,7 +145,9 @@ async def test_a_new_exam_takes_its_courses_settings(room):
 async def test_also_those_that_the_course_has_from_its_other_exams(room):
     await room.rep.run("exam create", name="Law midterm", max=50, size=120, scale="A>=45,B>=40,F")
     await room.rep.run("course create", name="Law", parts="Midterm 50, Final 50")
-    assert "120 students · A>=90%,B>=80%,F" in await room.rep.run("exam create", name="Law final", max=200)
+    assert "120 students · A ≥90%, B ≥80%, otherwise F" in await room.rep.run(
+        "exam create", name="Law final", max=200
+    )
 
 
 async def test_and_an_opened_exam_once_it_is_named(room):

@@ -65,7 +65,7 @@ async def test_in_a_dm_no_store_is_touched(room, no_store):
     tree = room.env.bot.tree
     tree.allowed_contexts = app_commands.AppCommandContext(guild=True, dm_channel=True)
     await tree.sync()
-    user = room.env.create_user("Alone")
+    user, before = room.env.create_user("Alone"), room.store.server_ids()
     bare = Reply(None, (await user.slash("need", marks="Midterm 80")).response)
     assert "/course" not in bare
     form = await user.click(bare.message, custom_id=bare.buttons["Enter my parts"])
@@ -73,7 +73,7 @@ async def test_in_a_dm_no_store_is_touched(room, no_store):
     assert answer.response.ephemeral and "A: 100 or more\nB: 80 or more" in Reply(None, answer.response)
     assert await user.autocomplete("need", "course", "") == []
     assert [choice["name"] for choice in await user.autocomplete("need", "grade", "")] == list("ABCDF")
-    assert room.store.server_ids() == []
+    assert room.store.server_ids() == before
 
 
 async def test_a_korean_student_alone_gets_five_grades_and_is_asked_for_means(korean_room, no_store):

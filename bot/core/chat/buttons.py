@@ -78,10 +78,6 @@ class CustomIds:
         self._held: TTLCache[str, Held] = TTLCache(
             MOST_KEPT, KEPT_FOR, getsizeof=lambda one: len(one.sealed) + 500
         )
-        with suppress(OSError, ValueError, TypeError):
-            self._held.update({name: Held(*held) for name, held in json.loads(aside.read_text()).items()})
-        with suppress(OSError):
-            aside.unlink()
 
     def issue(self, action: Action, server_id: int, member: int = EVERYONE) -> str:
         arguments = HANDLERS[action.key or ""].arguments | dict(action.options)
@@ -128,6 +124,14 @@ class CustomIds:
             with suppress(OSError):
                 self._aside.touch(mode=0o600)
                 self._aside.write_text(json.dumps(lasting))
+
+    def take_back(self) -> None:
+        with suppress(OSError, ValueError, TypeError):
+            self._held.update(
+                {name: Held(*held) for name, held in json.loads(self._aside.read_text()).items()}
+            )
+        with suppress(OSError):
+            self._aside.unlink()
 
     def _owners(self, server_id: int, member: int) -> tuple[str, str]:
         return self._vault.digest("held", server_id).hex(), self._vault.digest(
