@@ -1,5 +1,6 @@
 """The anonymity rules, under any sequence of what members and organisers can do."""
 
+from bot.exams import choosing
 import shutil
 import tempfile
 from dataclasses import replace
@@ -32,7 +33,8 @@ from bot.exams.snapshots import own_row
 from bot.exams.submit import service as submitting
 from bot.exams.submit.views import saved
 from bot.privacy import service as privacy
-from bot.score_lists.results import ScoreList
+from bot.score_lists.results import Reading
+from bot.score_lists.service import read_scores
 from engine.errors import UserError
 from storage.store import Store
 from storage.vault import Vault
@@ -169,10 +171,14 @@ class FewerThanFive(RuleBasedStateMachine):
 
     @rule(remove=st.booleans())
     def import_or_remove_a_list(self, remove):
-        listed = ScoreList(tuple(range(10, 50)), (), (), None)
-        self.alike(lambda world: official.import_list(world.context(0), NAME, listed).exam)
+        def imported(world):
+            context, scores = world.context(0), "\n".join(map(str, ["score", *range(10, 50)])).encode()
+            listed = read_scores(scores, Reading(choosing.named(context, NAME).spec.max_score))
+            return official.import_list(context, NAME, listed).exam
+
+        self.alike(imported)
         if remove:
-            self.alike(lambda world: official.remove_list(world.context(0), NAME))
+        self.alike(lambda world: official.remove_list(world.context(0), NAME))
 
     @rule()
     def restart(self):

@@ -71,7 +71,9 @@ async def test_official_cuts_show_how_the_estimate_did(room):
     )
 
 
-@pytest.mark.parametrize(("status", "code"), [(404, 10008), (403, 50001), (403, 50013), (400, 50083)])
+@pytest.mark.parametrize(
+    ("status", "code"), [(404, 10008), (403, 50001), (403, 50013), (400, 50083), (403, 160005)]
+)
 async def test_a_board_that_is_gone_or_out_of_reach_is_given_up(room, status, code):
     room.env.inject_error("PATCH", "/channels/*/messages/*", status=status, code=code, times=None)
     for _ in range(2):

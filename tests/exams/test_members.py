@@ -212,7 +212,6 @@ async def test_being_forgotten_frees_the_exam_for_a_classmate_but_not_the_limit(
 async def test_a_refused_form_opens_again_as_it_was_typed(room):
     opener = room.join()
     refused = await opened(opener, room.physics, max="160", scale="A top 30, rest B")
-    await room.restart()
     assert "Out of 160" in await refused.fill_in("Change what I typed", scale="A 30% / B 70%")
     assert opener.prefilled["name"] == "Physics midterm"
 

@@ -80,7 +80,7 @@ class Discord:
         self.sockets = {}  # by shard
         self.shards = 1
         self.sessions = asyncio.Queue()  # a shard's number, each time it identifies or resumes
-        self.faults = defaultdict(list)  # by "acknowledge" or "reply": (body, status) for the next requests
+        self.faults = defaultdict(list)  # by "acknowledge", "reply" or "upload": the next (body, status)s
         self.syncs = 0
         self._exchanges, self._files = {}, {}
         self._ids, self._sequence = itertools.count(777_777_777_777_777_000), itertools.count(1)
@@ -226,7 +226,7 @@ class Discord:
         callback = first_object(body)
         await asyncio.sleep(self.round_trip)
         is_reply = callback["type"] in (4, 7)
-        if faults := self.faults["acknowledge"] or (is_reply and self.faults["reply"]):
+        if faults := self.faults["acknowledge"] or (is_reply and self._reply_faults(body)):
             return reply_with(*faults.pop(0))
         if exchange.callback:
             return reply_with({"code": 40060, "message": "Interaction has already been acknowledged."}, 400)
@@ -238,7 +238,10 @@ class Discord:
     async def _reply(self, request):
         exchange, body = self._exchanges[request.match_info["token"]], await request.read()
         await asyncio.sleep(self.round_trip)
-        if self.faults["reply"]:
-            return reply_with(*self.faults["reply"].pop(0))
+        if faults := self._reply_faults(body):
+            return reply_with(*faults.pop(0))
         exchange.answer(body)
         return reply_with(MESSAGE)
+
+    def _reply_faults(self, body):
+        return self.faults["reply"] or (b"\x89PNG" in body and self.faults["upload"])

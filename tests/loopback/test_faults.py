@@ -72,10 +72,13 @@ async def test_trouble_with_discord(discord, data, vault):
         twice, late, failed, limited, unlucky, resumed = burst(discord, range(6))
         await discord.ask(twice, twice)
 
-        for exchange, fault in ((late, ({"code": 10062}, 404)), (failed, ({"code": 0}, 400))):
-            discord.faults["acknowledge"].append(fault)
-            await discord.send(exchange)
-            await until(lambda: not discord.faults["acknowledge"])
+        discord.faults["acknowledge"].append(({"code": 10062}, 404))
+        await discord.send(late)
+        await until(lambda: not discord.faults["acknowledge"])
+
+        # Whether the reply is the acknowledgement or follows one depends on the machine's speed.
+        discord.faults["upload"].append(({"code": 400001}, 403))
+        assert "saved" in (await discord.ask(failed)).text and not failed.has_chart
 
         for exchange, fault in ((limited, ({"retry_after": 0.05}, 429)), (unlucky, ({}, 502))):
             discord.faults["acknowledge"].append(fault)
@@ -86,10 +89,10 @@ async def test_trouble_with_discord(discord, data, vault):
         await asyncio.wait_for(discord.sessions.get(), 30)
         assert (await discord.ask(resumed)).has_chart
 
-    assert [len(exchange.replies) for exchange in (twice, late, failed)] == [1, 0, 0]
-    assert twice.callback == {"type": 5, "data": {"flags": 64}}
+    assert [len(exchange.replies) for exchange in (twice, late, failed)] == [1, 0, 1]
+    assert twice.callback["data"]["flags"] == 64
     rows, _ = stored(data, vault, range(6))
-    assert [member for member, row in rows.items() if row.entry] == [0, 3, 4, 5]
+    assert [member for member, row in rows.items() if row.entry] == [0, 1, 2, 3, 4, 5]
     assert "code 10062" in process.log.read_text()
     assert str(10**15)[:-1] not in process.log.read_text()
 

@@ -12,6 +12,7 @@ from bot.exams.setup import service as setup
 from bot.exams.submit import service as submitting
 from bot.hosting import retention
 from bot.privacy import service as privacy
+from bot.score_lists.results import Reading
 from bot.score_lists.service import read_scores
 from bot.semester.courses import service as courses
 from bot.semester.courses.service import CourseChanges
@@ -135,7 +136,9 @@ def test_a_slip_moves_what_is_needed(context, maths):
 
 def test_an_official_rank_is_used_while_lookups_last(context, maths):
     official.import_list(
-        context(), maths.id, read_scores("\n".join(map(str, ["score", *range(100, 0, -1)])).encode(), 100)
+        context(),
+        maths.id,
+        read_scores("\n".join(map(str, ["score", *range(100, 0, -1)])).encode(), Reading(100)),
     )
     assert plan(context()).pieces[0].part.top == 0.185
     submitting.submit(context(), "82.5", correction=True)
