@@ -65,7 +65,7 @@ async def _serve(_: Words, token: str, store: Store) -> None:
     bot, loop = Bot(store, aiohttp.TCPConnector(limit=MOST_CONNECTIONS)), asyncio.get_running_loop()
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_signal: asyncio.run_coroutine_threadsafe(bot.finish_and_close(), loop))
-    bot.second_core = SecondCore(warm_up)
+    bot.second_core = SecondCore(bot.drawing, warm_up)
     async with bot:
         with _login_failures_refused():
             await bot.login(token)

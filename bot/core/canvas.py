@@ -5,12 +5,13 @@ which is what makes drawing and PNG encoding many times quicker than a plotting 
 Charts are 900 px wide. Discord shows them at about 400, so no text is smaller than 24 px.
 """
 
+import struct
 from collections.abc import Iterable
 from functools import lru_cache
-from io import BytesIO
 
 import numpy as np
 import pylopdf_fonts_ko
+from isal import isal_zlib
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
@@ -56,8 +57,10 @@ def pill(text: str, size: int) -> Strengths:
     """White text on a rounded label."""
     # Cached character by character, so that no member's score is kept.
     characters = [lettering(char, size, heavy=True)[:, 1:-2] for char in text]
-    letters = np.pad(np.hstack(characters), ((5, 5), (18, 18)))
-    return _rounded(*letters.shape) - letters
+    letters = np.hstack(characters)
+    label = _rounded(len(letters) + 10, letters.shape[1] + 36).copy()
+    label[5:-5, 18:-18] -= letters
+    return label
 
 
 @lru_cache
@@ -99,7 +102,14 @@ class Canvas:
                 self.paint_centred(x, y, letters, ink)
 
     def png(self) -> bytes:
-        image, buffer = Image.fromarray(self._pixels), BytesIO()
-        image.putpalette(_palette(self._inks))
-        image.save(buffer, "png", compress_level=2)
-        return buffer.getvalue()
+        """Packed here, since ISA-L deflates it over ten times sooner than Pillow can."""
+        rows = np.hstack((np.zeros((HEIGHT, 1), np.uint8), self._pixels))  # each starts with "no filter"
+        chunks = (
+            b"IHDR" + struct.pack(">IIBBBBB", WIDTH, HEIGHT, 8, 3, 0, 0, 0),  # 8 bits, from a palette
+            b"PLTE" + _palette(self._inks),
+            b"IDAT" + isal_zlib.compress(rows.tobytes(), 1),
+            b"IEND",
+        )
+        return b"\x89PNG\r\n\x1a\n" + b"".join(
+            (len(chunk) - 4).to_bytes(4) + chunk + isal_zlib.crc32(chunk).to_bytes(4) for chunk in chunks
+        )

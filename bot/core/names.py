@@ -1,6 +1,7 @@
 """What things are called."""
 
 from datetime import date
+from functools import lru_cache
 
 from bot.core.words import Words
 from engine.scales import LANDMARKS
@@ -24,6 +25,7 @@ def grade_name(_: Words, label: str) -> str:
     return _("grade {label}", label=label) if label.replace("~", "").isdecimal() else label
 
 
+@lru_cache(maxsize=512)
 def capital_grade_name(_: Words, label: str) -> str:
     name = grade_name(_, label)
     return name.capitalize() if name != label or label in LANDMARKS else label

@@ -45,6 +45,12 @@ class Words:
     def __reduce__(self) -> tuple[type["Words"], tuple[str]]:
         return Words, (self.language,)  # another process has its own catalogue
 
+    def __hash__(self) -> int:
+        return hash(self.language)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Words) and other.language == self.language
+
     def __call__(self, text: str, /, **values: object) -> str:
         return _filled(self._catalogue.get(text, text), values)
 

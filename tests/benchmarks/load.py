@@ -1,5 +1,6 @@
-"""Bursts against the real process: `python -m tests.benchmarks.load [bell|flat|many|memory|file]...`
+"""Bursts against the real process: `python -m tests.benchmarks.load [bell|many|alone|flat|memory|beside]...`
 
+With `BASELINE` set to a checkout of another version, the first three run that too, turn about.
 Linux only, since it reads /proc. The loopback Discord runs on the same machine and takes its share of it.
 """
 
@@ -9,7 +10,7 @@ import sys
 from pathlib import Path
 from statistics import median
 
-from tests.benchmarks.seeding import data_folder, seed, simulated_scores
+from tests.benchmarks.seeding import FIRST_MEMBER, data_folder, seed, simulated_scores
 from tests.loopback.process import running, until
 from tests.loopback.server import Discord
 
@@ -38,32 +39,76 @@ async def ready(process):
     await asyncio.sleep(2.5)
 
 
+def family(process):
+    """The /proc folders of the bot and its children."""
+    children = Path(f"/proc/{process.pid}/task").glob("*/children")
+    return [
+        Path(f"/proc/{pid}")
+        for pid in [process.pid, *(pid for one in children for pid in one.read_text().split())]
+    ]
+
+
 def cpu_seconds(process):
-    return sum(map(int, Path(f"/proc/{process.pid}/stat").read_text().split()[13:15])) / os.sysconf(
-        "SC_CLK_TCK"
-    )
+    ticks = sum(sum(map(int, (one / "stat").read_text().split()[13:15])) for one in family(process))
+    return ticks / os.sysconf("SC_CLK_TCK")
 
 
 def peak_megabytes(process):
-    return int(Path(f"/proc/{process.pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
+    return (
+        sum(int((one / "status").read_text().split("VmHWM:")[1].split()[0]) for one in family(process)) / 1024
+    )
 
 
 def open_files(process):
     return len(list(Path(f"/proc/{process.pid}/fd").iterdir()))
 
 
-async def bell(runs=3):
-    """300 at once, on a newly started process and a new exam, beside the plain bot."""
-    last = {}
-    for name, module in [("plain", "tests.benchmarks.plain_bot"), ("gradecut", "bot.main")] * runs:
+async def turn_about(measure, runs, servers=1, **others):
+    """Prints each version's medians. Every run has a new process, and new exams of its own making."""
+    versions = {"gradecut": {}, **others}
+    if baseline := os.environ.get("BASELINE"):
+        versions["baseline"] = {"PYTHONPATH": baseline}
+    found = {name: [] for name in versions}
+    for name, settings in list(versions.items()) * runs:
+        if name == "plain" and len(found[name]) >= 3:
+            continue
         with data_folder() as data:
-            seed(data)
-            async with Discord(1, ROUND_TRIP) as discord, running(discord, data, module=module) as process:
+            async with Discord(servers, ROUND_TRIP) as discord, running(discord, data, **settings) as process:
+                options = {"name": "Maths", "size": 400, "scale": "9-grade"}
+                if name != "plain":
+                    await discord.ask(
+                        *(discord.command("exam create", 9000 + n, n, **options) for n in range(servers))
+                    )
                 await ready(process)
-                acknowledged, replied = await burst(discord, submissions(discord, 300))
-        last.setdefault(name, []).append(replied)
-        print(f"{name:9} last acknowledgement {acknowledged:.2f} s, last reply {replied:.2f} s")
-    print(f"median last reply {median(last['plain']) / median(last['gradecut']):.1f} times sooner")
+                found[name].append(await measure(discord))
+    own = median(replied for _, replied in found["gradecut"])
+    for name, times in found.items():
+        acknowledged, replied = zip(*times, strict=True)
+        print(
+            f"{name:9} acknowledged within {max(acknowledged):.2f} s, replied in {median(replied):.3f} s "
+            f"({min(replied):.2f} to {max(replied):.2f}), {median(replied) / own:.2f} times gradecut's"
+        )
+
+
+async def bell():
+    """300 at once in one server, beside the plain bot."""
+    plain = {"module": "tests.benchmarks.plain_bot"}
+    await turn_about(lambda discord: burst(discord, submissions(discord, 300)), 7, plain=plain)
+
+
+async def many():
+    """1,500 at once over 50 servers."""
+    await turn_about(lambda discord: burst(discord, submissions(discord, 1500, servers=range(50))), 3, 50)
+
+
+async def alone():
+    """The median of 25, one at a time, until Discord has the answer: half a round trip early."""
+
+    async def measure(discord):
+        times = [await burst(discord, [one]) for one in submissions(discord, 25)]
+        return [median(each) - ROUND_TRIP / 2 for each in zip(*times, strict=True)]
+
+    await turn_about(measure, 3)
 
 
 async def flat():
@@ -79,20 +124,6 @@ async def flat():
                     await discord.ask(exchange)
                 cpu, wall = cpu_seconds(process) - before, sum(exchange.replied for exchange in exchanges)
         print(f"{scores:5} scores: {10 * wall:.1f} ms a submission, {10 * cpu:.1f} ms of it CPU")
-
-
-async def many():
-    """3,000 at once over 100 servers, then a quiet server behind a busy one."""
-    with data_folder() as data:
-        seed(data, range(100))
-        async with Discord(100, ROUND_TRIP) as discord, running(discord, data) as process:
-            await ready(process)
-            acknowledged, replied = await burst(discord, submissions(discord, 3000, servers=range(100)))
-            print(f"last acknowledgement {acknowledged:.2f} s, last reply {replied:.1f} s, ", end="")
-            print(f"{peak_megabytes(process):.0f} MB, {open_files(process)} files")
-            busy, quiet = submissions(discord, 1000, 5000), submissions(discord, 1, 7000, servers=[1])
-            _, replied = await burst(discord, busy + quiet)
-            print(f"behind 1,000 in another server ({replied:.1f} s): {quiet[0].replied:.2f} s")
 
 
 async def memory():
@@ -111,33 +142,47 @@ async def memory():
             print(f"peak memory {peak_megabytes(process):.0f} MB, at most {files} open files")
 
 
-async def file():
-    """Other members' replies while a list of 100,000 rows is read and imported."""
+async def beside():
+    """A quiet server's submissions, during each heavy thing that another server can ask for."""
     rows = (f"{n},Student {n},{score}" for n, score in enumerate(simulated_scores(99_999, 0), start=1))
-    content = "\n".join(["No,Name,Score", *rows]).encode()
+    content, member = "\n".join(["No,Name,Score", *rows]).encode(), FIRST_MEMBER
     with data_folder() as data:
-        seed(data, range(2))
-        async with Discord(2) as discord, running(discord, data) as process:
+        seed(data, [1])
+        for first in range(0, 180, 20):
+            seed(data, names=",".join(f"Quiz {n}" for n in range(first, first + 20)), scores=10)
+        async with Discord(2, ROUND_TRIP) as discord, running(discord, data) as process:
             await ready(process)
             others = iter(submissions(discord, 5000, servers=[1]))
-            alone = [(await discord.ask(next(others))).replied for _ in range(100)]
-            step, beside = discord.command("exam import", file=content), []
-            for name in ("preview", "import"):
-                await discord.send(step)
-                while not step.replies:
-                    beside.append((await discord.ask(next(others))).replied)
-                print(f"{name} {step.replied:.2f} s")
-                step = (
-                    discord.press(step.custom_ids["Import: this is the whole class"])
-                    if name == "preview"
-                    else None
-                )
-        for name, times in (("alone", alone), ("beside the file", beside)):
-            print(f"{name}: median {1000 * median(times):.0f} ms, longest {1000 * max(times):.0f} ms")
+            usual = median([(await discord.ask(next(others))).replied for _ in range(25)])
+            print(f"alone: {1000 * usual:.0f} ms")
+
+            async def during(name, *heavy):
+                await discord.send(*heavy)
+                times = []
+                while not all(one.replies for one in heavy):
+                    times.append((await discord.ask(next(others))).replied)
+                took = max(one.replied for one in heavy)
+                print(f"{name:28} {took:5.2f} s; at worst {max(times) / usual:.1f} times")
+                return heavy[0]
+
+            await during("/me over 180 exams", discord.command("me", member))
+            await during("five of them", *(discord.command("me", member + n) for n in range(5)))
+            names = ",".join(f"New {n}" for n in range(19))
+            await during("creating 19 exams", discord.command("exam create", name=names))
+            shown = await during(
+                "previewing 100,000 rows", discord.command("exam import", exam="New 0", file=content)
+            )
+            await during("importing them", discord.press(shown.custom_ids["Import: this is the whole class"]))
+            await during("/bayes dice", discord.command("bayes dice", ones=1_670_000, rolls=10**7))
+            shown = await during("/privacy", discord.command("privacy", member))
+            await during(
+                "deleting it all", discord.press(shown.custom_ids["Delete everything of mine"], member)
+            )
+            await during("300 submissions", *submissions(discord, 300, exam="New 1"))
 
 
 if __name__ == "__main__":
-    for benchmark in (bell, flat, many, memory, file):
+    for benchmark in (bell, many, alone, flat, memory, beside):
         if benchmark.__name__ in sys.argv[1:] or not sys.argv[1:]:
             print(f"\n{benchmark.__doc__}", flush=True)
             asyncio.run(benchmark())

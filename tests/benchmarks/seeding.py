@@ -35,6 +35,6 @@ def seed(data, servers=(0,), names="Maths", scores=0, size=400):
         for number in servers:
             server = store.server(server_id(number))
             note_membership(server, int(APPLICATION))
-            for exam in setup.create(Context(server, 0, now), names, {"size": size}):
+            for exam in setup.create(Context(server, 0, now), names, {"size": size, "scale": "9-grade"}):
                 for member, score in enumerate(simulated_scores(scores, [number, exam.number])):
                     submitting.submit(Context(server, 10**15 + FIRST_MEMBER + member, now), score, exam.id)

@@ -1,6 +1,5 @@
 """The anonymity rules, under any sequence of what members and organisers can do."""
 
-from bot.exams import choosing
 import shutil
 import tempfile
 from dataclasses import replace
@@ -18,7 +17,7 @@ from bot.card.views import card_report
 from bot.core.context import Context
 from bot.core.errors import error_report
 from bot.core.words import Words
-from bot.exams import snapshots
+from bot.exams import choosing, snapshots
 from bot.exams.board import service as boards
 from bot.exams.board.views import board
 from bot.exams.cuts import service as cuts
@@ -178,7 +177,7 @@ class FewerThanFive(RuleBasedStateMachine):
 
         self.alike(imported)
         if remove:
-        self.alike(lambda world: official.remove_list(world.context(0), NAME))
+            self.alike(lambda world: official.remove_list(world.context(0), NAME))
 
     @rule()
     def restart(self):

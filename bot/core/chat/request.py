@@ -22,7 +22,8 @@ from storage.server import Server
 P = ParamSpec("P")
 T = TypeVar("T")
 # Discord waits three seconds for an acknowledgement. One with a chart must leave early, and in no long queue.
-ANSWER_WITHIN, MOST_UPLOADING = 1.2, 60
+ANSWER_WITHIN, MOST_UPLOADING = 1.6, 60
+A_FEW = 5  # requests under way, which are answered soonest where they are
 UNANSWERABLE = (10015, 10062, 40060, 50027)  # the interaction has expired, or somebody else has answered it
 PERMISSIONS = {
     "view_channel": N_("View Channel"),
@@ -83,11 +84,10 @@ class Request:
     async def show_in_bulk(
         self, view: Callable[Concatenate[Words, P], Report], *args: P.args, **kwargs: P.kwargs
     ) -> Report:
-        """As `show`, on another core if there is one. The view and its arguments must be picklable."""
+        """As `show`, but in a crowd on another core. The view and its arguments must be picklable."""
         core, job = self.client.second_core, partial(view, self.words, *args, **kwargs)
-        return (core and await core.run(self.server_id, job)) or await self.client.drawing.run(
-            self.server_id, job
-        )
+        is_crowded = len(self.client.answering) > A_FEW
+        return await (core if core and is_crowded else self.client.drawing).run(self.server_id, job)
 
     async def post(self, report: Report) -> discord.Message:
         """A plain channel message from the bot: the only way that anything becomes public."""

@@ -1,20 +1,24 @@
 """Where the work is done, so that the event loop is free to acknowledge."""
 
 import asyncio
+import gc
 import os
 import signal
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from functools import partial
 from multiprocessing import get_context, parent_process
 from threading import Condition, Thread
 from typing import Any, TypeVar
-from weakref import WeakValueDictionary
+
+from bot.core.chat.logs import log_failure
 
 T = TypeVar("T")
+Job = Callable[[], Any]
 MOST_LET_BY = 10  # jobs, each time that a long one gives way
-MOST_SENT_AHEAD = 8  # of one server's jobs: enough that the other process never waits for the next
+BATCH = 12  # jobs
 
 
 class FairQueue:
@@ -22,7 +26,7 @@ class FairQueue:
 
     def __init__(self, name: str) -> None:
         self._name, self._changed = name, Condition()
-        self._waiting: dict[int, deque[tuple[Callable[[], Any], Future[Any]]]] = {}
+        self._waiting: dict[int, deque[tuple[Job, Future[Any]]]] = {}
         self._running: list[int] = []  # servers; more than one while a job gives way
         self._thread: Thread | None = None
         self._paused = self._closed = False
@@ -83,30 +87,62 @@ class FairQueue:
 
 
 class SecondCore:
-    """A process for what every member of a burst needs. It keeps nothing of what it is sent."""
+    """Shares a burst's sums and charts between a thread and another process, which keeps none of them.
 
-    def __init__(self, warm_up: Callable[[], object]) -> None:
-        self._warm_up = warm_up
-        self._turns: WeakValueDictionary[int, asyncio.Semaphore] = WeakValueDictionary()
+    A server's jobs go in batches, so that the posterior which they share is pickled once.
+    """
+
+    def __init__(self, thread: FairQueue, warm_up: Callable[[], object]) -> None:
+        self._thread, self._warm_up = thread, warm_up
+        self._filling: dict[int, tuple[list[Job], asyncio.Task[list[Any] | None]]] = {}
+        self._places: asyncio.Queue[Callable[[int, Job], Awaitable[Any]]] = asyncio.Queue()
+        for place in (self._elsewhere, self._elsewhere, thread.run):  # the process always has a batch in hand
+            self._places.put_nowait(place)
         self._pool = self._started()
 
-    async def run(self, server_id: int, job: Callable[[], T]) -> T | None:
-        """None if the process has died. Another takes its place."""
-        async with self._turns.setdefault(server_id, asyncio.Semaphore(MOST_SENT_AHEAD)):
-            pool = self._pool
-            try:
-                return await asyncio.wrap_future(pool.submit(job))
-            except BrokenProcessPool:
-                self._pool = self._started() if pool is self._pool else self._pool
-                return None
+    async def run(self, server_id: int, job: Callable[[], T]) -> T:
+        jobs, done = self._filling.get(server_id, ([], None))
+        if done is None or len(jobs) >= BATCH:
+            jobs = []
+            done = asyncio.create_task(self._run_batch(server_id, jobs))
+            self._filling[server_id] = jobs, done
+        jobs.append(job)
+        index, results = len(jobs) - 1, await done
+        return results[index] if results else await self._thread.run(server_id, job)
 
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
 
+    async def _run_batch(self, server_id: int, jobs: list[Job]) -> list[Any] | None:
+        """None if it failed. Each job is then tried alone."""
+        place = await self._places.get()
+        if server_id in self._filling and self._filling[server_id][0] is jobs:
+            del self._filling[server_id]
+        try:
+            return list(await place(server_id, partial(_run_all, jobs)))
+        except Exception as error:
+            log_failure("A batch of replies", error)
+            return None
+        finally:
+            self._places.put_nowait(place)
+
+    async def _elsewhere(self, _server_id: int, job: Job) -> Any:
+        pool = self._pool
+        try:
+            return await asyncio.wrap_future(pool.submit(job))
+        except BrokenProcessPool:
+            self._pool = self._started() if pool is self._pool else self._pool
+            raise
+
     def _started(self) -> ProcessPoolExecutor:
         pool = ProcessPoolExecutor(1, get_context("spawn"), _follow_the_parent)
         pool.submit(self._warm_up)
+        pool.submit(gc.freeze)
         return pool
+
+
+def _run_all(jobs: list[Callable[[], T]]) -> list[T]:
+    return [job() for job in jobs]
 
 
 def _follow_the_parent() -> None:

@@ -18,7 +18,7 @@ from bot.core.canvas import (
 from bot.core.names import capital_grade_name
 from bot.core.report import Chart
 from bot.core.words import Words, number, shortened, unstyled
-from bot.exams.cuts.lines import cuts_section, mean_line
+from bot.exams.cuts.lines import mean_line
 from bot.exams.cuts.summary import Summary
 from engine.results import Curve, Floats
 
@@ -78,8 +78,12 @@ def _mark_mean(_: Words, canvas: Canvas, summary: Summary, scores: Floats, ink: 
 
 
 def _alt_text(_: Words, summary: Summary) -> str:
-    cuts = cuts_section(_, summary)
-    lines = [_("The class's score curve"), mean_line(_, summary), f"{cuts.title}: {', '.join(cuts.lines)}"]
+    cuts = (
+        f"{capital_grade_name(_, cut.grade)}: {summary.printed(cut.score)}"
+        for cut in summary.estimate.cuts
+        if cut.score
+    )
+    lines = [_("The class's score curve"), mean_line(_, summary), ", ".join(cuts)]
     return shortened(unstyled(". ".join(lines)), LONGEST_ALT_TEXT)
 
 

@@ -1,6 +1,6 @@
 """What a reply says about one exam: the class's cuts, a what-if, or a member's own standing."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -58,10 +58,17 @@ def cuts(context: Context, which: str = "", what_if: str = "") -> ExamSummary:
 
 def standing(context: Context, which: str, figures: str = "", scale: str = "") -> ExamSummary:
     """Where the member's stored score stands. `figures` and `scale` are tried for this answer only."""
+    return standing_to_come(context, which, figures, scale)()
+
+
+def standing_to_come(
+    context: Context, which: str, figures: str = "", scale: str = ""
+) -> Callable[[], ExamSummary]:
+    """Reads the store. What is left is sums, which any thread or process can do."""
     server, exam = context.server, context.use(choosing.named(context, which))
     row, read = confirmed_row(context, exam), None
     if exam.has_official_list or not (figures or scale):  # one scale after another would read out the list
-        summary, figures, scale = own_summary(server, exam, row), "", ""
+        tried, (evidence, shared), figures, scale = exam, _shared(server, exam), "", ""
     else:
         tried = exam
         if scale:
@@ -71,9 +78,15 @@ def standing(context: Context, which: str, figures: str = "", scale: str = "") -
             with offering_settings(exam):
                 tried, read, _replaced = announce(tried, figures, "part")
         evidence = evidence_of(server, tried)
-        summary = _of_exam(server, tried, _with_row(evidence, infer(evidence), row))
+        shared = infer(evidence)
     may_name = exam.is_unclaimed and server.profile.members_may_open
-    return ExamSummary(exam, summary, row, may_run(context, exam), may_name, read, figures, scale)
+    summary = _of_exam(server, tried, summary_of(evidence, shared))
+    answer = ExamSummary(exam, summary, row, may_run(context, exam), may_name, read, figures, scale)
+    return partial(_made_own, answer, shared)
+
+
+def _made_own(answer: ExamSummary, shared: Posterior) -> ExamSummary:
+    return replace(answer, summary=_with_row(answer.summary, shared, answer.row))
 
 
 def confirmed_row(context: Context, exam: Exam) -> MemberRow:
@@ -93,16 +106,19 @@ def trend(context: Context, which: str) -> Trend:
 
 def class_summary(server: Server, exam: Exam, what_if: float | None = None) -> Summary:
     """From the posterior that the whole server shares."""
-    evidence, posterior = class_posterior(server, exam)
-    _remember_cuts(server, exam, posterior)
-    return _of_exam(server, exam, summary_of(evidence, posterior, what_if))
+    return _of_exam(server, exam, summary_of(*_shared(server, exam), what_if))
 
 
 def own_summary(server: Server, exam: Exam, row: MemberRow) -> Summary:
     """From that posterior with the member's exact score added."""
-    evidence, shared = class_posterior(server, exam)
-    _remember_cuts(server, exam, shared)
-    return _of_exam(server, exam, _with_row(evidence, shared, row))
+    evidence, shared = _shared(server, exam)
+    return _with_row(_of_exam(server, exam, summary_of(evidence, shared)), shared, row)
+
+
+def _shared(server: Server, exam: Exam) -> tuple[Evidence, Posterior]:
+    evidence, posterior = class_posterior(server, exam)
+    _remember_cuts(server, exam, posterior)
+    return evidence, posterior
 
 
 def own_summaries(context: Context, exams: Iterable[OwnScore]) -> dict[str, Summary]:
@@ -119,11 +135,12 @@ def _of_exam(server: Server, exam: Exam, summary: Summary) -> Summary:
     return replace(summary, is_national=bool(exam.national) and not exam.whole_max, provisional=provisional)
 
 
-def _with_row(evidence: Evidence, shared: Posterior, row: MemberRow) -> Summary:
+def _with_row(of_class: Summary, shared: Posterior, row: MemberRow) -> Summary:
     assert row.live is not None
     posterior, rank = with_own(shared, row)
     unlisted = isinstance(shared, Official) and row.lookups <= MOST_LOOKUPS and rank is None
-    return replace(summary_of(evidence, posterior, row.live.score, rank, own_reading(row)), unlisted=unlisted)
+    own = summary_of(of_class.evidence, posterior, row.live.score, rank, own_reading(row))
+    return replace(own, unlisted=unlisted, is_national=of_class.is_national, provisional=of_class.provisional)
 
 
 def _remember_cuts(server: Server, exam: Exam, posterior: Posterior) -> None:

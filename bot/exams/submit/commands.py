@@ -7,7 +7,7 @@ from bot.core.chat.request import Request
 from bot.core.report import Report
 from bot.core.words import N_
 from bot.exams.commands import WHICH_EXAM
-from bot.exams.cuts.service import standing
+from bot.exams.cuts.service import standing, standing_to_come
 from bot.exams.cuts.views import own_standing
 from bot.exams.submit import service, views
 from bot.exams.submit.entries import split_lines
@@ -44,8 +44,8 @@ async def submit(
     )
     try:
         # A second turn in the queue: a burst's scores are all stored first, and then share one fit.
-        answer = await request.use(standing, receipt.exam.id)
-        return await request.show_in_bulk(views.saved, receipt, answer)
+        answer = await request.use(standing_to_come, receipt.exam.id)
+        return await request.show_in_bulk(views.saved_once_known, receipt, answer)
     except Exception as error:
         log_failure("Estimating", error)
         return views.saved_without_estimate(request.words, receipt)

@@ -1,5 +1,6 @@
 """The reply to /submit, and its forms."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from bot.core.errors import error_line
@@ -14,7 +15,7 @@ from bot.exams.cuts.summary import summary_of
 from bot.exams.cuts.table import details_menu, exams_table, table_key
 from bot.exams.cuts.views import own_standing, score_of
 from bot.exams.submit.service import Receipt, Receipts
-from engine.evidence import Evidence, ExamSpec, Model
+from engine.evidence import Evidence, ExamSpec
 from engine.inference import infer
 
 
@@ -29,6 +30,10 @@ def saved(_: Words, receipt: Receipt, answer: ExamSummary) -> Report:
     )
     notes = Section(_("This exam"), (opened, assumed, recalled if receipt.last_grade else ""))
     return replace(report, title=title, sections=(*report.sections, notes))
+
+
+def saved_once_known(_: Words, receipt: Receipt, answer: Callable[[], ExamSummary]) -> Report:
+    return saved(_, receipt, answer())
 
 
 def several_saved(_: Words, receipts: Receipts) -> Report:
@@ -91,6 +96,7 @@ def rank_form(_: Words) -> Form:
 
 def warm_up() -> None:
     """A process's first reply is slow, so it draws one before anyone is waiting."""
-    evidence = Evidence(ExamSpec(), model=Model.TEXTBOOK)
+    evidence = Evidence(ExamSpec())
+    summary = summary_of(evidence, infer(evidence), 50)
     for language in LANGUAGES:
-        standing_chart(Words(language), summary_of(evidence, infer(evidence), 50), "0123456789.")
+        standing_chart(Words(language), summary, "0123456789.")
