@@ -30,12 +30,14 @@ class Bot(Client):
 
     async def setup_hook(self) -> None:
         self.custom_ids.take_back()
+        # Discord refuses commands for a kind of install that the portal doesn't allow.
+        for_users = bool(self.application and self.application.user_integration_config)
         self.tree = CommandTree(
             self,
             allowed_contexts=app_commands.AppCommandContext(
                 guild=True, dm_channel=True, private_channel=True
             ),
-            allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=for_users),
         )
         for command in (*TOP_LEVEL, *MESSAGE_COMMANDS):
             self.tree.add_command(command)

@@ -1,11 +1,13 @@
 """The `gradecut` command."""
 
-import io
 import os
+import re
 import sys
 from importlib import import_module
 
 import click
+
+from bot.hosting.console import TranslatingContext, fit_the_code_page, system_language
 
 BAD_INPUT = 2
 # Each command's module and help. A module is imported only to run it, so that --help is instant.
@@ -22,6 +24,8 @@ COMMANDS = {
         "Mend damaged data, and bring back what is missing from a backup FOLDER.",
     ),
 }
+
+click.Command.context_class = TranslatingContext
 
 
 class LazyGroup(click.Group):
@@ -44,6 +48,7 @@ class LazyGroup(click.Group):
     invoke_without_command=True,
 )
 @click.version_option(package_name="gradecut")
+@click.option("--lang", type=click.Choice(["en", "ko"]), expose_value=False, hidden=True)  # `main` reads it
 @click.pass_context
 def gradecut(context: click.Context) -> None:
     """Where do I stand? Grade cuts from a few classmates' scores."""
@@ -54,10 +59,12 @@ def gradecut(context: click.Context) -> None:
 def main(arguments: list[str] | None = None) -> int:
     # The matrices are small, and BLAS's spinning threads would only take the event loop's core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a Windows code page may lack ± or Hangul
+    fit_the_code_page()
+    # click answers --help before it reads any other option.
+    asked = re.search(r"--lang[= ](en|ko)", " ".join(sys.argv if arguments is None else arguments))
+    language = asked[1] if asked else system_language()
     try:
-        return int(gradecut.main(arguments, "gradecut", standalone_mode=False) or 0)
+        return int(gradecut.main(arguments, "gradecut", standalone_mode=False, obj=language) or 0)
     except click.ClickException as error:
         click.echo(f"gradecut: {' '.join(error.format_message().split())}", err=True)
         return BAD_INPUT

@@ -1,19 +1,19 @@
 """SQLite files: opened on demand, bounded in number, and failing with a `StorageError`."""
 
+import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from urllib.parse import quote
 
 from cachetools import LRUCache
 from sqlite_utils import Database, Migrations
 
-from engine.errors import UserError
 from storage.errors import DamagedFile, DiskError, NewerVersion, StorageError
 
 MOST_OPEN = 256  # more than one server's exams, all of which /me reads. Each takes three file descriptors
-SCRUB = "PRAGMA wal_checkpoint(TRUNCATE)"
 
 
 @contextmanager
@@ -30,8 +30,12 @@ def storage_errors(path: Path) -> Iterator[None]:
 
 
 def _connect(path: Path) -> sqlite3.Connection:
+    # Not `as_uri`, which turns the server of a Windows network path into a host, and SQLite refuses that.
+    uri = f"file:{quote(os.fsencode(path), safe='')}?mode=rw"
     # The store is opened on one thread and then handed over to another. It is never used by two at once.
-    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True, check_same_thread=False)
+    connection = sqlite3.connect(uri, uri=True, check_same_thread=False)
+    connection.execute("PRAGMA fullfsync=ON")  # on macOS a plain fsync stops at the drive's cache
+    return connection
 
 
 def _migrated(path: Path, migrations: Migrations, *, is_new: bool = False) -> Database:
@@ -81,11 +85,14 @@ class Connections(LRUCache[Path, Database]):
         for path in [path for path in self if only in (None, path, path.parent)]:
             self.pop(path).close()
 
-    def scrub_again(self) -> None:
-        for path in self.unscrubbed & self.keys():  # closing a file has emptied its log
-            with suppress(sqlite3.Error):
-                self[path].execute(SCRUB)
-                self.unscrubbed.discard(path)
+    def scrub(self, path: Path) -> None:
+        """Waits five seconds for a reader, such as a backup. If it is still there, the log stays due."""
+        self.unscrubbed.add(path)
+        with suppress(sqlite3.Error):
+            # Whoever closes a file last empties its log.
+            is_held = path in self and self[path].execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+            if not is_held:
+                self.unscrubbed.remove(path)
 
 
 class File:
@@ -127,10 +134,7 @@ class File:
 
         It follows a commit, so a failure here must not be reported as a change that wasn't made.
         """
-        try:
-            self.execute(SCRUB)
-        except UserError:
-            self._connections.unscrubbed.add(self.path)
+        self._connections.scrub(self.path)
 
     def check(self) -> None:
         if self.execute("PRAGMA quick_check")[0][0] != "ok":

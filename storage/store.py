@@ -137,8 +137,9 @@ class Store:
             shutil.rmtree(folder)
 
     def scrub_again(self) -> None:
-        """For the logs that a full disk kept from being emptied."""
-        self._connections.scrub_again()
+        """For the logs that a full disk or a slow backup kept from being emptied."""
+        for path in list(self._connections.unscrubbed):
+            self._connections.scrub(path)
 
     def _forget(self, server_id: int) -> None:
         self._servers.pop(server_id, None)

@@ -3,6 +3,7 @@
 import ast
 import sys
 
+import click
 from babel.messages import Catalog
 from babel.messages.pofile import write_po
 from discord import app_commands
@@ -10,6 +11,15 @@ from discord import app_commands
 import bot.client  # noqa: F401  (registers the commands)
 from bot.core.chat.commands import MESSAGE_COMMANDS, TOP_LEVEL
 from bot.core.words import FEATURES, catalogue
+from bot.main import gradecut
+
+
+def terminal_commands(command=gradecut, path=()):
+    yield path, command
+    for name in getattr(command, "commands", ()):
+        yield from terminal_commands(
+            command.resolve_command(click.Context(command), [name])[1], (*path, name)
+        )
 
 
 def texts_in_code():
@@ -26,6 +36,10 @@ def texts_in_code():
                     if found and all(isinstance(one, ast.Constant) for one in found):
                         text = tuple(one.value for one in found) if len(found) > 1 else found[0].value
                         texts.setdefault(text, []).append(path.relative_to(FEATURES.parent).as_posix())
+    for path, command in terminal_commands():
+        for one in (command, *command.get_params(click.Context(command))):
+            if text := getattr(one, "help", None):
+                texts.setdefault(text, []).append("-".join(("help", *path)))
     return texts
 
 

@@ -1,7 +1,6 @@
 """What all terminal commands share: the language, the output, and the one error handler."""
 
 import json
-import os
 from collections.abc import Callable, Sequence
 from functools import reduce, wraps
 from pathlib import Path
@@ -38,8 +37,7 @@ def worded(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--lang", type=click.Choice(["en", "ko"]), help="Language. [default: the system's]")
     @wraps(command)
     def run(lang: str | None, **given: Any) -> None:
-
-        _ = Words(lang or os.environ.get("LC_ALL") or os.environ.get("LANG") or "en")
+        _ = Words(lang or click.get_current_context().obj)  # the system's
         try:
             command(_, **given)
         except UserError as error:

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from engine.errors import N_ as N_
-from engine.results import Range
+
+if TYPE_CHECKING:  # it imports numpy, which --help does without
+    from engine.results import Range
 
 LANGUAGES = ("en", "ko")
 FEATURES = Path(__file__).parents[1]
@@ -122,7 +124,7 @@ def chance(probability: float) -> str:
     return "<1%" if probability <= 0.005 else ">99%" if probability >= 0.995 else f"{probability:.0%}"
 
 
-def points_in_range(score: Range, max_score: float, finer: int = 0) -> str:
+def points_in_range(score: "Range", max_score: float, finer: int = 0) -> str:
     """`91 (86–96)`, or just `91.5` where there is no doubt."""
     if score.low == score.high:
         return bold(number(score.estimate, 2))

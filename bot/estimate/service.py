@@ -72,7 +72,8 @@ def estimate(options: EstimateOptions) -> OwnEstimate:
     stated = list(map(stated_paper, options.facts))
     typed += [TypedScore(0, maximum, is_fraction=True) for maximum, _ in stated if maximum]
     max_score, read = maximum_and_file(options.file, options.settings, typed)
-    size = options.settings.get("size") or next(filter(None, (size for _, size in stated)), None)
+    if (size := options.settings.get("size")) is None:
+        size = next(filter(None, (size for _, size in stated)), None)
     settings = configured({**options.settings, "max": max_score, "size": size})
     spec = settings["spec"]
 

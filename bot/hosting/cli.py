@@ -1,6 +1,6 @@
 """gradecut backup and restore, and the checks of gradecut doctor."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from bot.core.names import exam_name
 from bot.core.terminal import BAD_INPUT, worded
 from bot.core.words import Words, unstyled
 from bot.hosting import restoring, service
-from bot.hosting.config import load_config, secret_path
+from bot.hosting.config import Config, load_config, secret_path
 from bot.hosting.restoring import Restored
 from engine.errors import UserError
 from storage.records import Course, Exam
@@ -58,12 +58,12 @@ def restore(_: Words, folder: Path | None, server: int | None, exam: str | None,
         raise click.exceptions.Exit(BAD_INPUT)
 
 
-def run_checks(_: Words, check_token: Callable[[str], None]) -> None:
-
+def run_checks(_: Words, check_discord: Callable[[Config], Iterable[str]]) -> None:
+    """A check raises its faults, and may return advice, which is no fault."""
     config, healthy = load_config(), True
     secret = "GRADECUT_SECRET" if config.gradecut_secret else secret_path()
-    checks: dict[str, Callable[[], None]] = {
-        _("Token"): lambda: check_token(config.token()),
+    checks: dict[str, Callable[[], Iterable[str] | None]] = {
+        _("Token and commands"): lambda: check_discord(config),
         _("Secret ({place})", place=secret): lambda: service.check_secret(config),
         _("Data folder ({place})", place=config.data): lambda: service.check_folder(config),
         _("Stored exams"): lambda: service.check_data(config),
@@ -71,8 +71,9 @@ def run_checks(_: Words, check_token: Callable[[str], None]) -> None:
     }
     for name, check in checks.items():
         try:
-            check()
+            advice = check() or ()
             click.echo(f"✓ {name}")
+            print_advice(_, advice)
         except* UserError as found:
             healthy = False
             for error in found.exceptions:
@@ -80,6 +81,11 @@ def run_checks(_: Words, check_token: Callable[[str], None]) -> None:
                 click.echo(f"✗ {name}: {_fault_line(_, error)}")
     if not healthy:
         raise click.exceptions.Exit(BAD_INPUT)
+
+
+def print_advice(_: Words, advice: Iterable[str]) -> None:
+    for text in advice:
+        click.echo(f"! {unstyled(_(text))}")
 
 
 def _check_font() -> None:

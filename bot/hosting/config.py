@@ -21,8 +21,8 @@ ENV_FILE = Path(".env")
 ENV_ENCODING = "utf-8-sig"  # Windows editors put a byte-order mark before the first name
 SHORTEST_SECRET = 16
 QUOTES = "\"'“”‘’„«»`"
-
-
+WEB_ADDRESS = r"https?://[\w.-]+\.\w{2,}(:\d+)?([/?#]\S*)?"
+LONGEST_LINK = 512  # Discord's limit
 BAD_SETTING = N_("The setting {setting} is invalid. A shard's id runs from 0 to one less than the count.")
 
 
@@ -39,6 +39,8 @@ class Config(BaseSettings):
     gradecut_data_dir: Path = Field(
         default_factory=lambda: user_data_path("gradecut", appauthor=False) / "data"
     )
+    gradecut_privacy_url: str = ""
+    gradecut_contact: str = ""
     gradecut_shard_id: int = Field(default=0, ge=0)
     gradecut_shard_count: int = Field(default=1, ge=1)
 
@@ -59,9 +61,30 @@ class Config(BaseSettings):
             raise UserError("DISCORD_TOKEN must be the token alone, with no “Bot ” before it and no spaces.")
         return token
 
+    def policy_and_contact(self) -> tuple[str, str]:
+        """Discord would refuse the whole of /privacy over one bad link."""
+        policy, contact = self.gradecut_privacy_url.strip(), self.gradecut_contact.strip()
+        for setting, value, is_link in (
+            ("GRADECUT_PRIVACY_URL", policy, bool(policy)),
+            ("GRADECUT_CONTACT", contact, "://" in contact),
+        ):
+            if len(value) > LONGEST_LINK or (is_link and not re.fullmatch(WEB_ADDRESS, value)):
+                raise UserError(
+                    "{setting} must be a whole address, like https://example.org/page, "
+                    "of at most {most} characters.",
+                    setting=setting,
+                    most=LONGEST_LINK,
+                )
+        return policy, contact
+
     def vault(self, backup: Path | None = None) -> Vault:
         """A secret that has sealed data, here or in the `backup`, is taken as it is: it can't be changed."""
         sealed = next((folder for folder in (self.data, backup) if folder and server_folders(folder)), None)
+        if not sealed and _is_written("GRADECUT_SECRET", r"\$\{[^}]*\}", in_value=True):
+            raise UserError(
+                "In .env, a dollar sign and braces in GRADECUT_SECRET are read as a variable, even in "
+                "quotes. Choose a secret without them, or leave it empty to have one generated."
+            )
         if self.gradecut_secret is None:
             return Vault(self._stored_secret(sealed))
         secret = self.gradecut_secret.get_secret_value()
@@ -112,6 +135,11 @@ def load_config() -> Config:
     if not server_folders(config.data):  # a folder that holds data is the right one, however it is spelled
         _check_text("GRADECUT_DATA_DIR", str(config.gradecut_data_dir))
         _check_whole("GRADECUT_DATA_DIR", r"\s#\S")
+        if _is_written("GRADECUT_DATA_DIR", r"""^[^=]*=\s*['"]\\{2}[^\\]"""):
+            raise UserError(
+                "In .env, quotation marks halve the two backslashes that start GRADECUT_DATA_DIR. "
+                "Write a network path without quotation marks."
+            )
         if re.match(r"\$\w|%\w+%", str(config.gradecut_data_dir)):
             raise UserError(
                 "GRADECUT_DATA_DIR starts with a variable that isn't filled in. Write the whole path."
@@ -158,14 +186,19 @@ def _check_text(setting: str, value: str) -> None:
 
 def _check_whole(setting: str, comment: str) -> None:
     """Outside quotes ` #` starts a comment, which may have been meant as part of the value."""
-    for line in _env_lines() if not os.environ.get(setting) else []:
-        unquoted = re.match(r"""[^=]*=\s*([^\s'"].*)""", line.original.string)
-        if (line.key or "").upper() == setting and unquoted and re.search(comment, unquoted[1]):
-            raise UserError(
-                "In .env, a # ends {setting} early. "
-                "Put the value in single quotes, or the comment on its own line.",
-                setting=setting,
-            )
+    if _is_written(setting, rf"""^[^=]*=\s*[^\s'"].*{comment}"""):
+        raise UserError(
+            "In .env, a # ends {setting} early. "
+            "Put the value in single quotes, or the comment on its own line.",
+            setting=setting,
+        )
+
+
+def _is_written(setting: str, pattern: str, *, in_value: bool = False) -> bool:
+    """Whether the setting comes from a line of .env that has this pattern."""
+    lines = [line for line in _env_lines() if (line.key or "").upper() == setting]
+    texts = (line.value or "" if in_value else line.original.string for line in lines)
+    return not os.environ.get(setting) and any(re.search(pattern, text) for text in texts)
 
 
 def secret_path() -> Path:

@@ -1,11 +1,13 @@
 """/privacy and /withdraw, and their replies."""
 
+from dataclasses import dataclass, replace
+
 from bot.core.chat.buttons import button
 from bot.core.chat.commands import slash
 from bot.core.chat.request import Request
 from bot.core.expiry import GRACE, KEPT_FOR
 from bot.core.names import exam_name
-from bot.core.report import Choice, Report, Section, instead
+from bot.core.report import Choice, Report, Section, instead, link
 from bot.core.words import N_, Words, bulleted
 from bot.exams.commands import WHICH_EXAM
 from bot.privacy import service
@@ -15,9 +17,28 @@ from storage.records import Exam
 MOST_NAMED = 10
 
 
+@dataclass
+class Host:
+    """Whoever runs the bot. `gradecut run` fills it in from their settings."""
+
+    policy: str = ""
+    contact: str = ""  # a web address, or any text
+
+
+HOST = Host()
+
+
 @slash("privacy", N_("See what is kept about you, and delete all of it"), key="show_privacy")
 async def privacy(request: Request) -> Report:
-    return _statement(request.words, await request.use(service.holdings))
+    _ = request.words
+    if not request.has_server:
+        line = _(
+            "Nothing that you enter here is kept. In a server that has this bot, `/privacy` shows and "
+            "deletes what that server holds of yours."
+        )
+        return _with_host(_, Report(_("Your privacy"), (line,)))
+    is_member = request.client.get_guild(request.server_id) is not None
+    return _with_host(_, _statement(_, await request.use(service.holdings), is_member=is_member))
 
 
 @slash("withdraw", N_("Delete your score from an exam"), WHICH_EXAM, key="withdraw")
@@ -32,7 +53,18 @@ async def forget(request: Request) -> Report:
     return _forgotten(request.words, await request.use(service.forget))
 
 
-def _statement(_: Words, mine: Holdings) -> Report:
+def _with_host(_: Words, report: Report) -> Report:
+    pages = {_("Privacy policy"): HOST.policy, _("Contact the host"): HOST.contact}
+    links = [Choice(label, link(address)) for label, address in pages.items() if "://" in address]
+    contact = (
+        (Section(_("Contact the host"), (HOST.contact,)),)
+        if HOST.contact and "://" not in HOST.contact
+        else ()
+    )
+    return replace(report, sections=(*report.sections, *contact), buttons=(*report.buttons, *links))
+
+
+def _statement(_: Words, mine: Holdings, *, is_member: bool) -> Report:
     kept = (
         _("Your score and slip, encrypted, under a code that holds no name, id or time."),
         _("Classmates and organisers only see estimates from blurred batches of five or more."),
@@ -45,6 +77,12 @@ def _statement(_: Words, mine: Holdings) -> Report:
             "or {grace} days after the bot is removed.",
             days=KEPT_FOR.days,
             grace=GRACE.days,
+        )
+        if is_member
+        else _(
+            "It is deleted {days} days after the exam or its course was last used. This server has only the "
+            "app's commands, without the bot, so removing the app deletes nothing sooner.",
+            days=KEPT_FOR.days,
         ),
         _(
             "Marks, means and report cards that you give for a course are encrypted too, and are deleted "

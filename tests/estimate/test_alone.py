@@ -99,10 +99,7 @@ async def test_a_dm_answers_alone_and_has_no_store(new_room):
         ("need", {"parts": "Midterm 50%: 80, Final 50%"}, "A: 100 or more"),
         ("bayes test", {}, "91.7%"),
         ("help", {}, "/estimate"),
-        *(
-            (name, {}, "works in a server that has this bot")
-            for name in ("gradecut", "me", "privacy", "withdraw")
-        ),
+        *((name, {}, "works in a server that has this bot") for name in ("gradecut", "me", "withdraw")),
         ("submit", {"score": "82"}, "works in a server that has this bot"),
     ]:
         reply = Reply(None, (await user.slash(command, **options)).response)

@@ -35,7 +35,7 @@ async def test_a_token_that_is_reset_while_running_ends_with_the_same_line(disco
 async def test_a_first_start_makes_a_private_secret_that_later_starts_need(discord, data):
     async with running(discord, data, GRADECUT_SECRET="") as process:
         assert (await discord.ask(discord.command("submit", locale="ko", score="82"))).has_chart
-        assert "scope=bot+applications.commands&permissions=52224" in process.log.read_text()
+        assert f"scope=bot+applications.commands&permissions={52224 | 1 << 38}" in process.log.read_text()
         code, output = await finished(discord, data, "run", GRADECUT_SECRET="")
         assert code == 2
         assert "Another gradecut is using" in output
@@ -50,7 +50,7 @@ async def test_a_first_start_makes_a_private_secret_that_later_starts_need(disco
     secret_path().unlink()
     code, output = await finished(discord, data, "doctor", GRADECUT_SECRET="", DISCORD_TOKEN="wrong")
     assert code == 2
-    assert "✗ Token: Discord rejected" in output
+    assert "✗ Token and commands: Discord rejected" in output
     assert "but no secret. Restore" in output
     assert not secret_path().exists()
 
@@ -132,6 +132,11 @@ async def test_submissions_in_flight_when_the_bot_is_removed_open_no_exam(discor
         ("GRADECUT_SECRET=my #1 long text", "a # ends GRADECUT_SECRET early"),
         ("GRADECUT_SECRET=my rather long text # 1", "a # ends GRADECUT_SECRET early"),
         ("GRADECUT_SECRET=short", "at least 16 characters"),
+        ("GRADECUT_SECRET='my rather long text ${x}'", "read as a variable"),
+        ("GRADECUT_SECRET=${x}", "read as a variable"),
+        (r"GRADECUT_DATA_DIR='\\school\share'", "network path without quotation marks"),
+        ("GRADECUT_PRIVACY_URL=example.org/policy", "GRADECUT_PRIVACY_URL must be a whole address"),
+        ("GRADECUT_CONTACT=ask at https://example.org", "GRADECUT_CONTACT must be a whole address"),
         ("GRADECUT_DATA_DIR=$HOME/data", "a variable that isn't filled in"),
         (f"DISCORD_TOKEN={TOKEN}\u200b", "must be the token alone"),
         (f"DISCORD_TOKEN=Bot {TOKEN}", "no “Bot ” before it"),
@@ -146,10 +151,11 @@ async def test_a_misread_env_file_names_the_cause(discord, data, line, cause):
     assert "long text" not in output
 
 
-async def test_a_folder_sealed_with_a_short_secret_keeps_opening(discord, data):
+@pytest.mark.parametrize("written", ["my #1 long text", "m${x}y"])
+async def test_a_folder_sealed_with_a_misread_secret_keeps_opening(discord, data, written):
     with Store(data, Vault("my")) as store:
         store.server(server_id(0))
-    settings = f"DISCORD_TOKEN={TOKEN} # ours\nGRADECUT_DATA_DIR='{data}'\nGRADECUT_SECRET=my #1 long text\n"
+    settings = f"DISCORD_TOKEN={TOKEN} # ours\nGRADECUT_DATA_DIR='{data}'\nGRADECUT_SECRET={written}\n"
     data.with_name(".env").write_text(settings)
     async with running(discord, data, **FROM_THE_FILE):
         assert (await discord.ask(submission(discord, 1))).has_chart

@@ -4,6 +4,9 @@ from contextlib import suppress
 
 import pytest
 
+from bot.privacy.commands import HOST
+from tests.classroom import Reply
+
 FIVE = [50, 60, 70, 80, 90]
 
 
@@ -93,3 +96,25 @@ async def test_a_grade_label_starts_no_heading_or_list(room, label):
         assert label in reply
         styled = reply.markdown.removesuffix(reply.message.embeds[-1].footer.text or "")  # a footer is plain
         assert not re.search(rf"(^|\*\*){re.escape(label)}", styled, re.MULTILINE)
+
+
+async def test_the_policy_and_contact_are_given_in_a_server_and_in_a_dm(new_room, monkeypatch):
+    monkeypatch.setattr(HOST, "policy", "https://example.org/policy")
+    monkeypatch.setattr(HOST, "contact", "https://example.org/ask")
+    alone = Reply(None, (await new_room.env.create_user("Student").slash("privacy")).response)
+    assert "Nothing that you enter here is kept" in alone
+    assert not alone.buttons and new_room.store.server_ids() == []
+    for reply in (alone, await new_room.rep.run("privacy")):
+        assert reply.links == {"Privacy policy": HOST.policy, "Contact the host": HOST.contact}
+    monkeypatch.setattr(HOST, "contact", "class_rep@example.org")
+    reply = await new_room.rep.run("privacy")
+    assert "Contact the host\nclass_rep@example.org" in reply
+    assert list(reply.links) == ["Privacy policy"]
+
+
+async def test_without_the_bot_as_a_member_removal_is_not_promised_to_delete(room):
+    assert "7 days after the bot is removed" in await room.rep.run("privacy")
+    room.env.bot._connection._remove_guild(room.env.bot.get_guild(room.guild.id))  # as if it had never joined
+    reply = await room.rep.run("privacy")
+    assert "removing the app deletes nothing sooner" in reply
+    assert "7 days" not in reply
