@@ -151,9 +151,9 @@ class Person:
 
 
 class Classroom:
-    def __init__(self, env, locale="en-US"):
+    def __init__(self, env, locale="en-US", server_id=None):
         self.env, self.locale = env, locale
-        self.guild = env.create_guild("Year 1", id=1456074443980800012)  # that of the stored folders
+        self.guild = env.create_guild("Year 1", id=server_id)
         self.channel = self.guild.create_text_channel("general")
         organisers = self.guild.create_role("class rep", permissions=discord.Permissions(manage_guild=True))
         self.rep = self.join(roles=[organisers], name="Class rep")

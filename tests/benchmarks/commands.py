@@ -21,6 +21,7 @@ from tests.loopback.process import SECRET, finished, running
 from tests.loopback.server import Discord
 
 ROUNDS = 6
+SUBJECTS = ["Maths", *(f"Subject {letter}" for letter in "ABCDEFGHIJK")]
 TABLE = ";".join(
     f"Group {n} {500 + n}/{999 - 7 * n // 2} {600 + n}/{990 - n}" for n in range(simpson.MOST_GROUPS)
 )
@@ -45,6 +46,12 @@ def script(number, large):
         ("submit", main | {"score": "82.5", "rank": "7"}),
         ("gradecut", main | {"score": "64"}),
         ("need", {"course": "Maths", "marks": "Coursework 35/40"}),
+        ("gradecut", {"course": "Maths"}),
+        ("estimate", {"score": "112/160", "figures": f"Mean: 9{number}.2 Median: 99 High: 148 Low: 9"}),
+        (
+            "submit",
+            {"score": ", ".join(f"{name} midterm 71" for name in SUBJECTS[: 1 + 7 * large] * (2 - large))},
+        ),
         ("me", {}),
         ("help", {}),
         *((f"bayes {name}", options if large else {}) for name, options in LARGEST_LESSONS.items()),
@@ -53,6 +60,8 @@ def script(number, large):
         ("exam fact", main | {"fact": f"{number + 1} got {99 - number} or more"}),
         ("exam list", {}),
         ("exam board", main),
+        ("exam remark", own),
+        ("exam members", {}),
         ("exam import", own | {"file": csv_of(5000 if large else 30)}),
         ("exam close", own),
         ("exam reopen", own),
@@ -60,6 +69,7 @@ def script(number, large):
         ("course create", {"name": course["course"], "parts": "Midterm 50, Final 50"}),
         ("course edit", course | {"credits": "3"}),
         ("course link", course | main | {"part": "Midterm"}),
+        ("course board", course),
         ("course list", {}),
         ("course delete", course),
         ("withdraw", main),
@@ -72,12 +82,13 @@ async def through_discord(large):
 
     async def timed(name, exchange):
         await discord.ask(exchange)
-        assert "didn't work" not in exchange.text and "went wrong" not in exchange.text, exchange.text
+        text = "" if "custom_id" in exchange.message else exchange.text  # a form has none
+        assert "didn't work" not in text and "went wrong" not in text, (name, text)
         times[name].append(1000 * exchange.replied)
         return exchange
 
     with data_folder() as data:
-        subjects = ["Maths", *(f"Subject {letter}" for letter in "ABCDEFGHIJK" * large)]
+        subjects = SUBJECTS if large else SUBJECTS[:1]
         for first in range(0, 160 * large, 20):
             seed(data, names=",".join(f"Quiz {n}" for n in range(first, first + 20)), scores=10)
         seed(
@@ -97,10 +108,11 @@ async def through_discord(large):
                     # Someone with a score in every exam, or else a newcomer, who is under the rate limit.
                     regular = command in ("need", "me", "withdraw", "privacy")
                     member = FIRST_MEMBER + number if regular else next(newcomers)
-                    reply = await timed(f"/{command}", discord.command(command, member, **options))
+                    name = " ".join([f"/{command}", *list(options)[:2] * (command in ("submit", "gradecut"))])
+                    reply = await timed(name, discord.command(command, member, **options))
                     for label, custom_id in reply.custom_ids.items():
-                        if label != "Remove a fact":
-                            await timed(f"/{command} · {label}", discord.press(custom_id, member))
+                        if not label.startswith(("Remove", "Switch")):
+                            await timed(f"{name} · {label}", discord.press(custom_id, member))
     return {name: (runs[0], median(runs[1:] or runs)) for name, runs in times.items()}
 
 

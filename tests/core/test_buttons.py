@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 from bot.core.chat.buttons import HANDLERS
+from tests.classroom import Classroom
 
 STORED = Path(__file__).parents[1] / "storage" / "formats" / "0.1.0-every-field"
 # On a board for its exam "Quiz".
@@ -49,6 +50,9 @@ ARGUMENTS = {
 
 
 async def test_the_buttons_on_a_board_of_the_first_release_still_work(room, tmp_path):
+    (server_id,) = (int(folder.name) for folder in (STORED / "servers").iterdir())
+    room.env.backend._reserved_ids.discard(server_id)  # simcord may have numbered a command so
+    room = Classroom(room.env, server_id=server_id)
     await room.restart(shutil.copytree(STORED, tmp_path / "stored"))
     await room.rep.run("exam board", exam="Scale csat")
     (board,), student = room.public(), room.join()

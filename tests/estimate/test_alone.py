@@ -1,6 +1,7 @@
 """A university student with no permissions and no classmates on the bot."""
 
 import re
+from unittest.mock import patch
 
 import pytest
 
@@ -123,8 +124,11 @@ async def test_a_users_own_install_never_reaches_the_servers_data(new_room):
     assert (await guest.submit(82)).title == "Secret exam · 82 saved"
 
 
-def test_only_the_organisers_commands_are_kept_to_servers(new_room):
-    (request,) = [request for request in new_room.env.http_requests if request.method == "PUT"]
+async def test_only_the_organisers_commands_are_kept_to_servers(new_room):
+    with patch("discord.AppInfo.user_integration_config", object()):  # ticked on the portal
+        await new_room.restart()
+    unticked, request = [request for request in new_room.env.http_requests if request.method == "PUT"]
+    assert all(one["integration_types"] == [0] for one in unticked.json)
     reach = {one["name"]: (sorted(one["contexts"]), sorted(one["integration_types"])) for one in request.json}
     assert reach.pop("exam") == reach.pop("course") == ([0], [0])
     assert "Where do I stand?" in reach and all(one == ([0, 1, 2], [0, 1]) for one in reach.values())

@@ -225,7 +225,7 @@ class Discord:
         exchange, body = self._exchanges[request.match_info["id"]], await request.read()
         callback = first_object(body)
         await asyncio.sleep(self.round_trip)
-        is_reply = callback["type"] in (4, 7)
+        is_reply = callback["type"] in (4, 7, 9)  # a message, an edit or a form
         if faults := self.faults["acknowledge"] or (is_reply and self._reply_faults(body)):
             return reply_with(*faults.pop(0))
         if exchange.callback:

@@ -7,6 +7,7 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
+import pytest
 from pydantic_core import to_jsonable_python
 
 from bot.core.context import Context
@@ -80,11 +81,7 @@ def as_released(found, expected):
     return found
 
 
-def test_every_field_of_the_first_format_keeps_its_value(tmp_path, vault):
-    expected = json.loads((FULL / "expected.json").read_text("utf-8"))
-    shutil.copytree(FULL / "servers", tmp_path / "servers")
-    ((server_id, stored),) = expected["servers"].items()
-
+def everything_in(server, members):
     def exam_in_full(exam):
         file = server.file(exam)
         return {
@@ -92,34 +89,42 @@ def test_every_field_of_the_first_format_keeps_its_value(tmp_path, vault):
             "rows": {key.hex(): row for key, row in file.members.all().items()},
             "waiting": {key.hex(): counts for key, counts in file.waiting().items()},
             "snapshot": file.snapshot.get(),
+            "last_grades": file.last_grades.get(),
             "trend": file.trend.get(),
             "list": file.official_list.get(),
         }
 
     def course_in_full(course):
-        marks = {member: Courses(server).marks(course, member) for member in expected["members"]}
+        marks = {member: Courses(server).marks(course, member) for member in members}
         by_number = {member: {p.number: mark for p, mark in own.items()} for member, own in marks.items()}
-        return {"course": course, "marks": by_number}
+        cards = {member: Courses(server).report_card(course, member) for member in members}
+        return {"course": course, "marks": by_number, "report_cards": cards}
 
+    found = {
+        "profile": server.profile,
+        "exams": {exam.id: exam_in_full(exam) for exam in server.exams.values()},
+        "courses": {course.id: course_in_full(course) for course in Courses(server).all},
+    }
+    return json.loads(json.dumps(to_jsonable_python(found)).replace(':00Z"', ':00+00:00"'))
+
+
+@pytest.mark.parametrize("folder", [FULL, FULL.with_name("0.2.0")], ids=lambda folder: folder.name)
+def test_every_field_keeps_its_value_and_every_exam_is_answered(tmp_path, vault, folder):
+    expected = json.loads((folder / "expected.json").read_text("utf-8"))
+    shutil.copytree(folder / "servers", tmp_path / "servers")
+    ((server_id, stored),) = expected["servers"].items()
     with Store(tmp_path, vault) as store:
         server = store.server(int(server_id))
-        found = {
-            "profile": server.profile,
-            "exams": {exam.id: exam_in_full(exam) for exam in server.exams.values()},
-            "courses": {course.id: course_in_full(course) for course in Courses(server).all},
-        }
-    as_json = json.loads(json.dumps(to_jsonable_python(found)).replace(':00Z"', ':00+00:00"'))
-    assert as_released(as_json, stored) == stored
+        assert as_released(everything_in(server, expected["members"]), stored) == stored
+        context = Context(server, 0, datetime(2026, 1, 2, tzinfo=UTC))
+        assert all(cuts.cuts(context, exam).summary.estimate.cuts for exam in list(server.exams))
 
 
-def test_the_first_formats_exams_are_answered_and_take_more_scores(tmp_path, vault):
+def test_the_first_formats_exams_take_more_scores(tmp_path, vault):
     shutil.copytree(FULL / "servers", tmp_path / "servers")
     with Store(tmp_path, vault) as store:
         server = store.server(*store.server_ids())
         now, maths = datetime(2026, 1, 2, tzinfo=UTC), server.exams["ffc01e7ec6"]
-        assert all(
-            cuts.cuts(Context(server, 0, now), exam).summary.estimate.cuts for exam in list(server.exams)
-        )
         for member in range(3):
             submitting.submit(Context(server, member, now, roles=frozenset({maths.role})), "70", maths.id)
         poll = snapshots.latest(server.file(maths), maths.spec).poll
