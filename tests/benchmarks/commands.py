@@ -14,7 +14,7 @@ from itertools import count
 from pathlib import Path
 from statistics import median
 
-from bot.lessons import dice, screening, simpson, update
+from bot.lessons import dice, screening, simpson_table, update
 from tests.benchmarks.load import ready
 from tests.benchmarks.seeding import FIRST_MEMBER, data_folder, seed, simulated_scores
 from tests.loopback.process import SECRET, finished, running
@@ -23,7 +23,7 @@ from tests.loopback.server import Discord
 ROUNDS = 6
 SUBJECTS = ["Maths", *(f"Subject {letter}" for letter in "ABCDEFGHIJK")]
 TABLE = ";".join(
-    f"Group {n} {500 + n}/{999 - 7 * n // 2} {600 + n}/{990 - n}" for n in range(simpson.MOST_GROUPS)
+    f"Group {n} {500 + n}/{999 - 7 * n // 2} {600 + n}/{990 - n}" for n in range(simpson_table.MOST_GROUPS)
 )
 LARGEST_LESSONS = {
     "test": {"results": "+-" * (screening.MOST_RESULTS // 2)},

@@ -18,7 +18,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from bot.card import service as card
-from bot.card.commands import card_report
+from bot.card.views import card_report
 from bot.core.context import Context
 from bot.core.grading import make_spec
 from bot.core.linking import grading_named
