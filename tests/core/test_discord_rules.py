@@ -43,7 +43,7 @@ async def test_a_refused_reply_comes_as_text(room, failures, caplog):
     room.env.inject_error("POST", "/interactions/*/*/callback", status=403, code=400001, times=failures)
     reply = await room.join().submit(82)
     assert "82 saved" in reply.message.content and "Grade 1: " in reply.message.content
-    assert not reply.has_chart and bool(reply.buttons) == (failures == 1)
+    assert not reply.message.attachments and bool(reply.buttons) == (failures == 1)
     caplog.clear()
 
 

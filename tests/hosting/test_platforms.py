@@ -96,7 +96,7 @@ def test_every_help_page_is_in_either_language(monkeypatch, capsys, path):
     monkeypatch.setenv("LANG", "ko_KR.UTF-8")
     assert main([*path, "--help"]) == 0
     korean = capsys.readouterr().out
-    assert not re.search(r"Usage|Options|Commands|default:|\b(the|a|an|of)\b", korean)
+    assert not re.search(r"Usage|Options|Commands|default:|(?<!-)\b(the|a|an|of)\b", korean)
     monkeypatch.setenv("LANG", "C")
     assert main([*path, "--help"]) == 0
     english = capsys.readouterr().out

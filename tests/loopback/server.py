@@ -80,8 +80,8 @@ class Discord:
         self.sockets = {}  # by shard
         self.shards = 1
         self.sessions = asyncio.Queue()  # a shard's number, each time it identifies or resumes
-        self.faults = defaultdict(list)  # by "acknowledge", "reply" or "upload": the next (body, status)s
-        self.syncs = 0
+        self.faults = defaultdict(list)  # by "acknowledge", "reply", "upload" or "board": (body, status)
+        self.syncs = self.board_edits = 0
         self._exchanges, self._files = {}, {}
         self._ids, self._sequence = itertools.count(777_777_777_777_777_000), itertools.count(1)
 
@@ -148,12 +148,12 @@ class Discord:
         await self.sockets[(server >> 22) % self.shards].send_str(json.dumps(frame))
 
     def _interaction(self, kind, data, member, server, locale):
-        number, guild = str(next(self._ids)), str(server_id(server))
+        number, guild, place = str(next(self._ids)), str(server_id(server)), str(902 + server)
         user = {"id": str(10**15 + member), "username": "student", "discriminator": "0", "avatar": None}
         exchange = self._exchanges[number] = Exchange({
             "id": number, "token": number, "application_id": APPLICATION, "type": kind, "version": 1,
             "data": data, "guild_id": guild, "locale": locale, "attachment_size_limit": 10 * 2**20,
-            "channel_id": "902", "channel": {"id": "902", "type": 0, "name": "general", "position": 0},
+            "channel_id": place, "channel": {"id": place, "type": 0, "name": "general", "position": 0},
             "member": {"user": user, "roles": [], "flags": 0, "permissions": "2080", "joined_at": None},
         })  # fmt: skip
         return exchange
@@ -219,7 +219,10 @@ class Discord:
 
     async def _channel_message(self, request):
         await request.read()
-        return reply_with(MESSAGE | {"flags": 0})
+        if request.method == "PATCH" and self.faults["board"]:
+            return reply_with(*self.faults["board"].pop(0))
+        self.board_edits += request.method == "PATCH"
+        return reply_with(MESSAGE | {"flags": 0, "id": str(next(self._ids))})
 
     async def _acknowledge(self, request):
         exchange, body = self._exchanges[request.match_info["id"]], await request.read()

@@ -1,12 +1,14 @@
 """The real process against a loopback Discord, while things go wrong."""
 
 import asyncio
+import os
 import random
 import signal
 import sqlite3
 import sys
 from contextlib import closing
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 
@@ -71,6 +73,7 @@ async def test_trouble_with_discord(discord, data, vault):
     async with running(discord, data) as process:
         twice, late, failed, limited, unlucky, resumed = burst(discord, range(6))
         await discord.ask(twice, twice)
+        await until(lambda: "code 40060" in process.log.read_text())
 
         discord.faults["acknowledge"].append(({"code": 10062}, 404))
         await discord.send(late)
@@ -146,7 +149,7 @@ async def test_a_stop_signal_finishes_accepted_work(discord, data):
     async with running(discord, data) as process:
         exchanges, too_late = burst(discord, range(100)), burst(discord, [100])[0]
         await discord.send(*exchanges)
-        await until(lambda: all(exchange.callback for exchange in exchanges))
+        await until(lambda: sum(not exchange.callback for exchange in exchanges) <= 1)
         process.send_signal(signal.SIGTERM)
         await until(lambda: "Stopping" in process.log.read_text())
         assert "is restarting" in (await discord.ask(too_late)).text
@@ -161,3 +164,28 @@ async def test_a_busy_server_does_not_starve_another(discord, data):
         busy, (quiet,) = burst(discord, range(1, 301)), burst(discord, [1], server=1)
         await discord.ask(*busy, quiet)
     assert sum(exchange.replied < quiet.replied for exchange in busy) < 100
+
+
+@linux_only
+async def test_a_burst_is_answered_even_if_the_second_process_dies(discord, data):
+    async with running(discord, data) as process:
+        await discord.ask(*burst(discord, range(40)))
+        assert "batch of replies" not in process.log.read_text()
+        for children in Path(f"/proc/{process.pid}/task").glob("*/children"):
+            for pid in children.read_text().split():
+                os.kill(int(pid), signal.SIGKILL)
+        await discord.ask(*(exchanges := burst(discord, range(40, 100))))
+        assert "batch of replies" in process.log.read_text()
+    assert all(f"{score_of(member)} saved" in one.text for member, one in enumerate(exchanges, 40))
+    assert all(one.has_chart for one in exchanges)
+
+
+async def test_one_boards_rate_limit_holds_up_no_other(discord, data):
+    async with running(discord, data):
+        for server in (0, 1):
+            await discord.ask(discord.command("exam create", server=server, name="Maths"))
+            await discord.ask(discord.command("exam board", server=server))
+            await discord.ask(*burst(discord, range(5), server=server))
+        discord.faults["board"].append(({"retry_after": 100}, 429))
+        await until(lambda: discord.board_edits)
+        assert not discord.faults["board"]

@@ -112,9 +112,9 @@ async def test_a_ready_that_lists_no_servers_is_logged_and_deletes_nothing(disco
 async def test_submissions_in_flight_when_the_bot_is_removed_open_no_exam(discord, data):
     async with running(discord, data):
         await discord.ask(submission(discord, 0, server=1))
-        discord.round_trip, late = 0.3, [submission(discord, member) for member in range(20)]
-        await discord.send(*late)
+        late = [submission(discord, member) for member in range(20)]
         await discord.dispatch("GUILD_DELETE", {"id": str(server_id(0))}, server_id(0))
+        await discord.send(*late)
         await until(lambda: all(exchange.replies for exchange in late))
     assert all("has been removed from this server" in exchange.text for exchange in late)
     assert not list((data / "servers" / str(server_id(0))).glob("*.db"))

@@ -136,7 +136,9 @@ class SecondCore:
 
     def _started(self) -> ProcessPoolExecutor:
         pool = ProcessPoolExecutor(1, get_context("spawn"), _follow_the_parent)
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)  # inherited, for while it is still starting
         pool.submit(self._warm_up)
+        signal.signal(signal.SIGINT, handler)
         pool.submit(gc.freeze)
         return pool
 
