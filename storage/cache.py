@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from cachetools import LRUCache
 
 T = TypeVar("T")
-MOST_EXAMS = 256  # more than one server's, or a card of all of them would evict each before its next use
+MOST_EXAMS = 128  # at about 1 MB each. A page of /me needs 16, and those of its courses
 
 
 class Cache:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from datetime import timedelta
 from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import combinations
 
 from bot.core.context import Context
@@ -32,13 +33,13 @@ def is_named(exam: Exam, text: str) -> bool:
     return search_form(text[:100]) in _names(exam)
 
 
-def _has_words(exam: Exam, wanted: str) -> bool:
+@lru_cache(maxsize=4096)
+def _runs_of_words(name: str) -> frozenset[str]:
     """Whole words only: 국어 is no part of 중국어, nor Maths I of Maths II."""
-    for words in map(str.split, _spellings(exam)):
-        runs = ("".join(words[start:end]) for start, end in combinations(range(len(words) + 1), 2))
-        if wanted in map(search_form, runs):
-            return True
-    return False
+    words = name.split()
+    return frozenset(
+        search_form("".join(words[start:end])) for start, end in combinations(range(len(words) + 1), 2)
+    )
 
 
 def suggestions(context: Context, text: str) -> list[Exam]:
@@ -68,7 +69,8 @@ def resembling(context: Context, text: str) -> list[Exam]:
 
 def having_words(context: Context, text: str) -> list[Exam]:
     """Those with this very name, or else with these whole words. Each channel may have its own "Midterm"."""
-    found = [exam for exam in _newest_first(context) if _has_words(exam, search_form(text[:100]))]
+    wanted, exams = search_form(text[:100]), _newest_first(context)
+    found = [exam for exam in exams if any(wanted in _runs_of_words(name) for name in _spellings(exam))]
     own = [exam for exam in found if exam.opener and exam.channel in context.channels]
     same = [exam for exam in found if is_named(exam, text) and (exam in own or not (own and exam.opener))]
     found, rivals = same or (here(context, found) if own else found), _organisers_open(found)

@@ -112,7 +112,7 @@ def _past_exams(server: Server, exam: Exam) -> list[PastExam]:
         if other.id != exam.id
         and other.created <= exam.created
         and (not other.opener or other.channel == exam.channel)  # a member's figures reach no other course
-        and (other.has_official_list or fact_value(other.facts, FactKind.MEAN) is not None)
+        and (other.has_official_list or (other.facts and fact_value(other.facts, FactKind.MEAN) is not None))
     ]
     expired = [past for exam_id, past in server.profile.past_exams.items() if exam_id not in server.exams]
     live = filter(None, (taught_by(server, past) for past in server.one_by_one(announced[-MOST_EXAMS:])))

@@ -1,6 +1,7 @@
 """The figures that a reply prints, read off one posterior so that they agree with each other."""
 
 from dataclasses import astuple, dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from bot.core.words import decimals_for, number, points
@@ -123,7 +124,7 @@ class Summary:
             return None
         return Gap(cut.grade, round(abs(self.standing.score - float(self.printed(cut.score))), 2))
 
-    @property
+    @cached_property
     def seats(self) -> tuple[Seats, ...]:
         scale, size = self.scale, self.class_size
         if size is None or not scale.has_seats:
