@@ -28,7 +28,7 @@ from bot.exams.submit import service as submitting
 from bot.semester.courses import service as courses
 from bot.semester.need import service as need
 from bot.semester.need import views
-from bot.semester.need.plan import NeedOptions, PlanPart, likely_outcome, make_plan
+from bot.semester.need.plan import NeedOptions, PlanPart, make_plan, progress
 from engine.blur import BLUR, Noise, blur_score
 from engine.evidence import Evidence, Observation, Poll
 from engine.inference import infer
@@ -137,7 +137,7 @@ def trial(sources, grading, scale, random, with_coursework):
                 enumerate(np.eye(len(spec.scale.labels))[midterm_grades[student]])
             ),
             "same grade as the midterm, as estimated": posterior.standing(own.score).grades,
-            UNSEEN: likely_outcome(pieces, grading, size).grades,
+            UNSEEN: progress(pieces, grading, size).outcome.grades,
         }
         if with_coursework:
             told = [*parts[:2], replace(parts[2], given_mean=scores[:, 2].mean())]
