@@ -40,7 +40,7 @@ def test_a_fact_that_cannot_hold_alone(spec, fact, cause):
     with pytest.raises(UserError) as refusal:
         check_facts(spec, (fact,))
     assert cause in refusal.value.message
-    assert refusal.value.details["fact"] == fact
+    assert {name: one for name, one in refusal.value.details.items() if name != "mended_by"} == {"fact": fact}
 
 
 @pytest.mark.parametrize("size", [None, 200])

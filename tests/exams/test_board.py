@@ -1,3 +1,4 @@
+import discord
 import pytest
 
 FIVE = [50, 60, 70, 80, 90]
@@ -107,3 +108,11 @@ async def test_a_board_speaks_the_servers_language_and_replies_the_members(room)
     await room.rep.run("exam board")
     (board,) = room.public()
     assert (await room.join("en-GB").fill_in(board, "내 점수 입력", score="82")).title == "Maths · 82 saved"
+
+
+async def test_the_permission_that_is_missing_is_named_and_no_other(room):
+    denied = {room.guild.default_role: discord.PermissionOverwrite(attach_files=False)}
+    channel = room.guild.create_text_channel("no-files", overwrites=denied)
+    await room.env.settle()
+    room.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
+    assert "I lack the permission: Attach Files." in await room.rep.run("exam board", where=channel)
