@@ -65,6 +65,15 @@ class Exam:
     whole_facts: tuple[Fact, ...] = ()  # kept for when the rest is
 
     @property
+    def marking_round(self) -> int:
+        return len(self.spec.earlier_maxima) + 1
+
+    @property
+    def national_in_force(self) -> tuple[Fact, ...]:
+        """National cuts are for the whole paper."""
+        return () if self.whole_max else self.national
+
+    @property
     def is_members(self) -> bool:
         """Whether a member opened it, and no organiser has taken it over."""
         return self.opener is not None or self.agreed_maxima is not None

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import combinations
 from typing import NamedTuple
 
 from bot.core.report import Action, Choice, Question, Report
@@ -305,6 +306,11 @@ def _why_not_a_score(clean: str) -> str:
 def search_form(text: str) -> str:
     """Without case or spaces, and with Hangul in letters, so that a half-typed syllable matches."""
     return unicodedata.normalize("NFKD", tidy(text)).casefold().replace(" ", "")
+
+
+def runs_of(words: list[str]) -> set[str]:
+    """Every stretch of neighbouring words, joined."""
+    return {"".join(words[start:end]) for start, end in combinations(range(len(words) + 1), 2)}
 
 
 def free_name(text: str, taken: list[str | None]) -> str:

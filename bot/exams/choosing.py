@@ -5,13 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import timedelta
 from difflib import SequenceMatcher
 from functools import lru_cache
-from itertools import combinations
 
 from bot.core.context import Context
 from bot.core.linking import name_key
 from bot.core.names import exam_name
 from bot.core.report import MOST_CHOICES, Choice, Menu, Question, Report, again
-from bot.core.typed import search_form
+from bot.core.typed import runs_of, search_form
 from bot.core.words import Words, quoted
 from engine.errors import UserError
 from storage.records import Exam
@@ -36,10 +35,7 @@ def is_named(exam: Exam, text: str) -> bool:
 @lru_cache(maxsize=4096)
 def _runs_of_words(name: str) -> frozenset[str]:
     """Whole words only: 국어 is no part of 중국어, nor Maths I of Maths II."""
-    words = name.split()
-    return frozenset(
-        search_form("".join(words[start:end])) for start, end in combinations(range(len(words) + 1), 2)
-    )
+    return frozenset(map(search_form, runs_of(name.split())))
 
 
 def suggestions(context: Context, text: str) -> list[Exam]:

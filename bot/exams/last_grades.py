@@ -5,10 +5,10 @@ Classmates know each other's earlier grades, so a grade beside a score would nam
 
 import re
 from dataclasses import replace
-from itertools import combinations
 
 from bot.core.context import Context
 from bot.core.linking import link_all, name_key
+from bot.core.typed import runs_of
 from engine.blur import blur_grade
 from engine.evidence import Recall
 from engine.scales import Scale
@@ -41,7 +41,7 @@ def give(file: ExamFile, key: bytes, row: MemberRow, scale: Scale, label: str, v
 def from_report_card(context: Context, exam: Exam) -> tuple[Scale, str] | None:
     """The member's grade in the latest course of the same subject that was over before this exam."""
     courses, words = Courses(context.server), [_subject(word) for word in (exam.name or "").split()]
-    subjects = {"".join(words[start:end]) for start, end in combinations(range(len(words) + 1), 2)} - {""}
+    subjects = runs_of(words) - {""}
     named = (course for course in courses.all if _subject(course.name) in subjects)
     cards = {course.id: card for course in named if (card := courses.report_card(course, context.member))}
     found = []

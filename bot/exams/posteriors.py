@@ -43,7 +43,7 @@ def evidence_of(server: Server, exam: Exam) -> Evidence:
         exam.model,
         last_grades.latest(file),
     )
-    return graded_nationally(evidence, () if exam.whole_max else exam.national)
+    return graded_nationally(evidence, exam.national_in_force)
 
 
 def _step(exam: Exam, snapshot: Snapshot) -> float:
@@ -58,7 +58,7 @@ def class_posterior(server: Server, exam: Exam) -> tuple[Evidence, Posterior]:
     if official := _official_list(server, exam):
         spec = replace(exam.spec, size=len(official.scores))
         evidence = Evidence(spec, official.blurred, _list_facts(official), fair_sample=True)
-        evidence = graded_nationally(evidence, () if exam.whole_max else exam.national)
+        evidence = graded_nationally(evidence, exam.national_in_force)
         exact = partial(_official_posterior, evidence, official)
         return evidence, server.cache.get(server.id, exam.id, "official", evidence, exact)
     evidence = evidence_of(server, exam)

@@ -104,10 +104,16 @@ def withdraw(file: ExamFile, spec: ExamSpec, key: bytes) -> bool:
     if row.entry is None and row is not LOST:
         return False
     lingers = row.lingers or row.blurred is not None
-    marker = MemberRow(snapshots=row.snapshots, lingers=lingers, lookups=row.lookups, slip_max=row.slip_max)
-    marker = replace(marker, has_opened=row.has_opened)
     with file.transaction():
-        record(file, spec, key, replace(marker, has_recalled=last_grades.take_back(file, key, row)))
+        marker = MemberRow(
+            snapshots=row.snapshots,
+            lingers=lingers,
+            lookups=row.lookups,
+            has_recalled=last_grades.take_back(file, key, row),
+            slip_max=row.slip_max,
+            has_opened=row.has_opened,
+        )
+        record(file, spec, key, marker)
     file.scrub()
     return True
 
@@ -161,10 +167,8 @@ def carry_over(file: ExamFile, old: ExamSpec, new: ExamSpec, factor: float) -> N
     for key, row in file.members.all().items():
         blurred = row.blurred and row.blurred._replace(score=stretched(row.blurred.score))
         slip_max = row.slip_max or (old.max_score if row.taken and row.taken.rank else None)
-        entry, exact = (
-            row.entry and replace(row.entry, on_hold=True),
-            row.taken.score if row.taken else row.carried,
-        )
+        entry = row.entry and replace(row.entry, on_hold=True)
+        exact = row.taken.score if row.taken else row.carried
         carried = replace(row, entry=entry, taken=None, blurred=blurred, carried=exact and stretched(exact))
         record(file, new, key, replace(carried, snapshots=0, slip_max=slip_max))
 

@@ -81,5 +81,4 @@ def _ask(problem: Phrase, answers: Answers, _: Words) -> Report:
 
 def _report(_: Words, title: str, line: str, prompt: str, choices: tuple[Choice, ...]) -> Report:
     lines = (line, _("Nothing is saved yet. You can also correct the file and attach it again."))
-    menus, buttons = ((Menu(prompt, choices),), ()) if choices[1:] else ((), choices)
-    return Report(title, lines, footer=_(BEGIN_AGAIN), menus=menus, buttons=buttons)
+    return Report(title, lines, footer=_(BEGIN_AGAIN), menus=(Menu(prompt, choices),))

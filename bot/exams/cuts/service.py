@@ -132,7 +132,7 @@ def own_summaries(context: Context, exams: Iterable[OwnScore]) -> dict[str, Summ
 
 def _of_exam(server: Server, exam: Exam, summary: Summary) -> Summary:
     provisional = 0 if summary.is_exact else latest(server.file(exam), exam.spec).provisional
-    return replace(summary, is_national=bool(exam.national) and not exam.whole_max, provisional=provisional)
+    return replace(summary, is_national=bool(exam.national_in_force), provisional=provisional)
 
 
 def _with_row(of_class: Summary, shared: Posterior, row: MemberRow) -> Summary:

@@ -25,12 +25,15 @@ WIDEST_RATIO = (
 
 
 def remark(context: Context, which: str, max_score: float | None, *, confirmed: int) -> Exam:
-    """The old scores stand in for the new as the same share of full marks. What was said of them goes."""
+    """The old scores stand in for the new as the same share of full marks. What was said of them goes.
+
+    `confirmed` is the round that a button was offered in, so that an old one can't start yet another.
+    """
     old = choosing.choose_among(context, which)
     maxima = [max_score] if max_score is not None else [*filter(None, [old.whole_max]), old.spec.max_score]
     new = _marked_again(old, maxima[0])
     _check_may_start(old, new)
-    if confirmed != _round_of(old):
+    if confirmed != old.marking_round:
         raise Question(partial(_start_a_round, exam=old, maxima=maxima))
     return _start(context, old, new, new.spec.max_score / old.spec.max_score)
 
@@ -38,7 +41,7 @@ def remark(context: Context, which: str, max_score: float | None, *, confirmed: 
 def mend_maximum(context: Context, old: Exam, new: Exam, *, confirmed: int) -> Exam:
     """Once scores have been blurred on the wrong one. They stand in as the same points."""
     _check_may_start(old, new)
-    if confirmed != _round_of(old):
+    if confirmed != old.marking_round:
         raise Question(partial(_mend, exam=old, maximum=new.spec.max_score))
     return _start(context, old, new, None)
 
@@ -60,11 +63,6 @@ def _marked_again(old: Exam, max_score: float) -> Exam:
     return new
 
 
-def _round_of(exam: Exam) -> int:
-    """A button confirms the end of one round, so that an old one can't start yet another."""
-    return len(exam.spec.earlier_maxima) + 1
-
-
 def _check_may_start(exam: Exam, new: Exam) -> None:
     maxima = *exam.spec.earlier_maxima, exam.spec.max_score, new.spec.max_score
     if max(maxima) > WIDEST_RATIO * min(maxima):
@@ -76,7 +74,7 @@ def _check_may_start(exam: Exam, new: Exam) -> None:
         raise UserError(
             "The marks of {exam} can't change while an official list is imported. Remove it first.", exam=exam
         )
-    if _round_of(exam) >= MOST_ROUNDS:
+    if exam.marking_round >= MOST_ROUNDS:
         raise UserError(
             "{exam} has had {most} rounds of marking, which is the most. Create a new exam.",
             exam=exam,
@@ -100,7 +98,7 @@ def _start(context: Context, old: Exam, new: Exam, factor: float | None) -> Exam
 
 
 def _start_a_round(_: Words, exam: Exam, maxima: list[float]) -> Report:
-    left = MOST_ROUNDS - _round_of(exam)
+    left = MOST_ROUNDS - exam.marking_round
     lines = (
         _("Everyone's score becomes provisional until they confirm or update it. The cuts stay up."),
         _("The facts given so far are removed, since they describe the old marks.") if exam.facts else "",
@@ -109,7 +107,7 @@ def _start_a_round(_: Words, exam: Exam, maxima: list[float]) -> Report:
     buttons = (
         Choice(
             _("Start: out of {maximum}", maximum=one),
-            again(exam=exam.id, max=one, confirmed=_round_of(exam)),
+            again(exam=exam.id, max=one, confirmed=exam.marking_round),
             one == maxima[0],
         )
         for one in maxima
@@ -126,7 +124,7 @@ def _mend(_: Words, exam: Exam, maximum: float) -> Report:
     )
     mend = Choice(
         _("It was always out of {maximum}", maximum=maximum),
-        again(exam=exam.id, confirmed=_round_of(exam)),
+        again(exam=exam.id, confirmed=exam.marking_round),
         primary=True,
     )
     return Report(_("Was the maximum wrong?"), (line,), buttons=(mend, cancel_button(_("Cancel"))))

@@ -56,11 +56,7 @@ def _scale_menu(_: Words, exam: Exam) -> Menu:
 
 
 def remarked(_: Words, exam: Exam) -> Report:
-    title = _(
-        "{exam} · round {number} of marking",
-        exam=exam_name(_, exam),
-        number=len(exam.spec.earlier_maxima) + 1,
-    )
+    title = _("{exam} · round {number} of marking", exam=exam_name(_, exam), number=exam.marking_round)
     return Report(title, (settings_line(_, exam), _(CONFIRMING)))
 
 
