@@ -5,7 +5,7 @@ import gc
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import aiohttp
 import click
@@ -47,8 +47,8 @@ def run(_: Words) -> None:
     HOST.policy, HOST.contact = config.policy_and_contact()
     start_logging()
     _allow_enough_files()
-    with store:
-        asyncio.run(_serve(_, token, store))
+    with store, closing(SecondCore(warm_up)) as second_core:
+        asyncio.run(_serve(_, token, store, second_core))
 
 
 @click.command()
@@ -92,11 +92,11 @@ def _advice(application: discord.AppInfo | None, policy: str, contact: str) -> I
         )
 
 
-async def _serve(_: Words, token: str, store: Store) -> None:
-    bot, loop = Bot(store, aiohttp.TCPConnector(limit=MOST_CONNECTIONS)), asyncio.get_running_loop()
+async def _serve(_: Words, token: str, store: Store, second_core: SecondCore) -> None:
+    bot = Bot(store, aiohttp.TCPConnector(limit=MOST_CONNECTIONS), second_core.run)
+    loop = asyncio.get_running_loop()
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_signal: asyncio.run_coroutine_threadsafe(bot.finish_and_close(), loop))
-    bot.second_core = SecondCore(bot.drawing, warm_up)
     async with bot:
         with _login_failures_refused():
             await bot.login(token)

@@ -42,6 +42,8 @@ def along_one_path(maxima: Sequence[float], normals: Sequence[float]) -> list[fl
     would average out. So in points, all are one Brownian path, stopped at the variance that each maximum
     needs: together they say no more of that score than the least blurred does.
     """
+    if len(maxima) == 1:
+        return [normals[0]]
     variances = np.square(maxima)
     path = np.linalg.cholesky(np.minimum.outer(variances, variances)) @ normals
     return [float(noise) for noise in path / maxima]

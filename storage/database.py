@@ -66,6 +66,8 @@ class Connections(LRUCache[Path, Database]):
     def __init__(self) -> None:
         super().__init__(MOST_OPEN)
         self.unscrubbed: set[Path] = set()
+        self._is_sharing = False
+        self._uncommitted: dict[Path, Database] = {}
 
     def open(self, path: Path, migrations: Migrations) -> Database:
         if path not in self:
@@ -85,9 +87,37 @@ class Connections(LRUCache[Path, Database]):
         for path in [path for path in self if only in (None, path, path.parent)]:
             self.pop(path).close()
 
+    @contextmanager
+    def one_commit(self) -> Iterator[None]:
+        """Transactions that may share a commit are on disk only once the block ends without an error."""
+        self._is_sharing = True
+        try:
+            yield
+            self.commit_shared()
+        finally:
+            self._is_sharing = False
+            while self._uncommitted:
+                with suppress(sqlite3.Error):
+                    self._uncommitted.popitem()[1].rollback()
+
+    def share(self, path: Path) -> None:
+        if self._is_sharing and path not in self._uncommitted:
+            self[path].begin()
+            self._uncommitted[path] = self[path]
+
+    def commit_shared(self) -> None:
+        for path, db in list(self._uncommitted.items()):
+            with storage_errors(path):
+                db.conn.execute("COMMIT")  # unlike `commit`, it fails if SQLite has had to roll back
+            del self._uncommitted[path]
+            if path in self.unscrubbed:
+                self.scrub(path)
+
     def scrub(self, path: Path) -> None:
         """Waits five seconds for a reader, such as a backup. If it is still there, the log stays due."""
         self.unscrubbed.add(path)
+        if path in self._uncommitted:
+            return
         with suppress(sqlite3.Error):
             # Whoever closes a file last empties its log.
             is_held = path in self and self[path].execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
@@ -120,10 +150,15 @@ class File:
             yield self._connections.open(self.path, self._migrations)
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """All or nothing, and on disk by the time the block ends."""
-        with self.opened() as db, db.atomic():
-            yield
+    def transaction(self, *, may_share: bool = False) -> Iterator[None]:
+        """All or nothing, and on disk by the time the block ends, or else `Connections.one_commit`'s."""
+        with self.opened() as db:
+            if may_share:
+                self._connections.share(self.path)
+            else:
+                self._connections.commit_shared()  # so that commits keep their order
+            with db.atomic():
+                yield
 
     def execute(self, sql: str, *parameters: object) -> list[sqlite3.Row]:
         with self.opened() as db:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 from cachetools import LRUCache
 from filelock import FileLock, Timeout
@@ -17,6 +17,7 @@ from storage.errors import DamagedFile, DiskError
 from storage.server import Server, catalogue_of
 from storage.vault import Vault
 
+T = TypeVar("T")
 MOST_REMEMBERED = 200  # servers whose catalogue and snapshots stay in memory
 # Marks are empty files in a server's folder, so they need neither room on the disk nor a sound catalogue.
 REMOVED = "removed-%Y%m%dT%H%M%S"
@@ -53,9 +54,8 @@ class Store:
         self._connections, self._cache = Connections(), Cache()
         self._servers: LRUCache[int, Server] = LRUCache(MOST_REMEMBERED)
         self._held = ExitStack()
-        self.give_way: Callable[[], None] = lambda: (
-            None
-        )  # to other servers' work, for whoever shares the thread
+        # To other servers' work, for whoever shares the thread.
+        self.give_way: Callable[[], None] = lambda: None
 
     def __enter__(self) -> Self:
         with storage_errors(self.folder), ExitStack() as held:
@@ -76,6 +76,11 @@ class Store:
     def close(self) -> None:
         self._servers.clear()
         self._connections.close()
+
+    def in_one_commit(self, work: Callable[[], T]) -> T:
+        """A flush to disk takes longer than saving a score, so a burst's scores share one."""
+        with self._connections.one_commit():
+            return work()
 
     def server_ids(self) -> list[int]:
         ids = (int(folder.name) for folder in _all_folders(self.folder))

@@ -17,12 +17,13 @@ class Vault:
         # Stretched, because a host may have chosen the secret by hand.
         keys = hashlib.scrypt(secret.encode(), salt=b"gradecut", n=2**14, r=8, p=1, dklen=64)
         self._cipher = AESGCM(keys[:32])
-        self._digest_key = keys[32:]
+        self._keyed = hmac.new(keys[32:], digestmod="sha256")
 
     def digest(self, purpose: str, *parts: object) -> bytes:
         """An HMAC of the parts. Digests for different purposes are unrelated."""
-        message = "\0".join(map(str, (purpose, *parts)))
-        return hmac.digest(self._digest_key, message.encode(), "sha256")[:16]
+        digest = self._keyed.copy()  # `hmac.digest` would give up the GIL, and wait to get it back
+        digest.update("\0".join(map(str, (purpose, *parts))).encode())
+        return digest.digest()[:16]
 
     def noise(self, row_key: bytes, *purpose: object) -> float:
         """Standard normal noise, fixed for a row and purpose so that it can't be averaged away."""

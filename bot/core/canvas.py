@@ -27,13 +27,14 @@ Strengths = NDArray[np.uint8]
 Colours = tuple[tuple[int, int, int], ...]
 
 
-def grade_colours(count: int) -> list[tuple[int, int, int]]:
+@lru_cache
+def grade_colours(count: int) -> Colours:
     """From the best grade to the last."""
     at, stops = np.linspace(0, 1, count), np.linspace(0, 1, len(_GRADE_STOPS))
     red, green, blue = (
         np.interp(at, stops, channel).round().astype(int).tolist() for channel in _GRADE_STOPS.T
     )
-    return list(zip(red, green, blue, strict=True))
+    return tuple(zip(red, green, blue, strict=True))
 
 
 def _strengths(grey: Image.Image) -> Strengths:
@@ -81,7 +82,8 @@ class Canvas:
 
     def __init__(self, inks: Colours) -> None:
         self._inks = inks
-        self._pixels = np.zeros((HEIGHT, WIDTH), np.uint8)
+        self._rows = np.zeros((HEIGHT, 1 + WIDTH), np.uint8)  # in a PNG, each starts with "no filter"
+        self._pixels = self._rows[:, 1:]
 
     def paint(self, x: int, y: int, strengths: Strengths, ink: int | NDArray[np.uint8]) -> None:
         """Covers a rectangle from its top left. `ink` is one for all of it, or one for each column."""
@@ -93,6 +95,13 @@ class Canvas:
         width = strengths.shape[1]
         self.paint(min(max(round(x - width / 2), 0), WIDTH - width), y, strengths, ink)
 
+    def paint_dashes(self, x: float, top: int, count: int, dash: int, ink: int) -> None:
+        """A line downwards, three pixels wide."""
+        left = min(max(round(x - 1.5), 0), WIDTH - 3)
+        self._pixels[top + np.flatnonzero(np.arange(2 * dash * count) // dash % 2 == 0), left : left + 3] = (
+            ink * (FULL + 1) + FULL
+        )
+
     def paint_ticks(self, ticks: Iterable[tuple[float, int, Strengths, int]]) -> None:
         """Each as for `paint_centred`. One that would collide with an earlier one is left out."""
         taken: list[tuple[float, int]] = []
@@ -103,11 +112,10 @@ class Canvas:
 
     def png(self) -> bytes:
         """Packed here, since ISA-L deflates it over ten times sooner than Pillow can."""
-        rows = np.hstack((np.zeros((HEIGHT, 1), np.uint8), self._pixels))  # each starts with "no filter"
         chunks = (
             b"IHDR" + struct.pack(">IIBBBBB", WIDTH, HEIGHT, 8, 3, 0, 0, 0),  # 8 bits, from a palette
             b"PLTE" + _palette(self._inks),
-            b"IDAT" + isal_zlib.compress(rows.tobytes(), 1),
+            b"IDAT" + isal_zlib.compress(self._rows.data, 1),
             b"IEND",
         )
         return b"\x89PNG\r\n\x1a\n" + b"".join(

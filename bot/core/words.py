@@ -1,6 +1,5 @@
 """The two languages, and how figures are written. English is in the code, and Korean in each `ko.po`."""
 
-import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -62,8 +61,10 @@ class Words:
 
 
 def _filled(template: str, values: dict[str, object]) -> str:
-    marked = template.replace("**", BOLD).replace("`", CODE)
-    return marked.format_map({name: number(v) if isinstance(v, float) else v for name, v in values.items()})
+    for name, value in values.items():
+        if isinstance(value, float):
+            values[name] = number(value)
+    return template.replace("**", BOLD).replace("`", CODE).format_map(values)
 
 
 def bold(text: str) -> str:
@@ -81,7 +82,7 @@ def mention(kind: Literal["@&", "#"], discord_id: int) -> str:
 
 
 def unstyled(text: str) -> str:
-    return re.sub(f"[{BOLD}{CODE}]", "", text)
+    return text.replace(BOLD, "").replace(CODE, "")
 
 
 def quoted(typed: object) -> str:
@@ -101,7 +102,7 @@ def bulleted(lines: Iterable[str]) -> tuple[str, ...]:
 
 def number(value: float, decimals: int = 4) -> str:
     """Without trailing zeros or an exponent."""
-    text = f"{round(value, decimals) + 0.0:.{decimals}f}"
+    text = f"{value:z.{decimals}f}"
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 

@@ -84,7 +84,7 @@ def submit(file: ExamFile, spec: ExamSpec, key: bytes, row: MemberRow, vault: Va
 
     Returns whether one was.
     """
-    with file.transaction():
+    with file.transaction(may_share=True):
         record(file, spec, key, row)
         # The marks are quick to count, but only rows that can still be read hide anybody.
         previous = latest(file, spec)

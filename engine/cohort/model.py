@@ -28,7 +28,6 @@ NOMINAL_SIZE = 200  # a class of unknown size is listed as if it had this many, 
 @dataclass(frozen=True, eq=False)
 class CohortModel:
     evidence: Evidence
-    start: Start
     scores: Array
     tally: Tally
     announced: Announced
@@ -41,13 +40,17 @@ class CohortModel:
         past = list(evidence.history[-history.MOST_EXAMS :])
         return cls(
             evidence,
-            start,
             scores,
             start.grid.tally(scores, evidence.poll.blur),
             Announced.of(evidence),
             history.learn_habits(HabitsPrior.of(evidence), past),
             ShapePrior.of(evidence, past, start),
         )
+
+    @property
+    def start(self) -> Start:
+        """Looked up and not held, since it is large and exams share it."""
+        return start_for(self.evidence.spec)
 
     def submissions(self, particles: Particles) -> tuple[Array, Array]:
         """Each cell's share of all the submissions: the honest ones, and those with the jokes."""

@@ -80,8 +80,8 @@ class CustomIds:
         )
 
     def issue(self, action: Action, server_id: int, member: int = EVERYONE) -> str:
-        arguments = HANDLERS[action.key or ""].arguments | dict(action.options)
-        count = max((place for place, name in enumerate(arguments, 1) if name in action.options), default=0)
+        arguments = {**HANDLERS[action.key or ""].arguments, **action.options}
+        count = max(map([None, *arguments].index, action.options), default=0)  # the rest have their defaults
         try:
             body = _encode([action.key, int(action.in_place), *islice(arguments.values(), count)])
         except TypeError:

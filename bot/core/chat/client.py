@@ -12,7 +12,7 @@ import discord
 
 from bot.core.chat.buttons import CustomIds
 from bot.core.chat.logs import log, silence_libraries
-from bot.core.chat.workers import FairQueue, SecondCore
+from bot.core.chat.workers import FairQueue, Runner, in_its_thread
 from engine.errors import UserError
 from storage.records import Board
 from storage.server import Server
@@ -23,6 +23,7 @@ NETWORK_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
 MOST_A_MINUTE = 40  # requests from one member
 CROWDED = 400  # requests under way at once: too many to answer any before all are acknowledged
 RUSH = 100  # acknowledgements under way at once
+STORED_AT_ONCE, DRAWN_AT_ONCE = 32, 10  # jobs, which another server may have to wait for
 FINISH_WITHIN = 25  # seconds that accepted work gets after a stop signal
 
 
@@ -48,7 +49,10 @@ class RateLimit:
 class Client(discord.Client):
     """Handlers reach it as `request.client`."""
 
-    def __init__(self, store: Store, connector: aiohttp.BaseConnector | None = None) -> None:
+    def __init__(
+        self, store: Store, connector: aiohttp.BaseConnector | None = None, elsewhere: Runner | None = None
+    ) -> None:
+        """`elsewhere` runs a job on another core."""
         silence_libraries()
         shard = store.shard
         sharding: Any = {"shard_id": shard.id, "shard_count": shard.of} if shard.of > 1 else {}
@@ -60,9 +64,12 @@ class Client(discord.Client):
             **sharding,
         )
         self.store = store
-        # The store's one thread makes races impossible. Charts are encoded beside it, outside the GIL.
-        self.storing, self.drawing = FairQueue("store"), FairQueue("draw")
-        self.second_core: SecondCore | None = None
+        self.storing = FairQueue(store.in_one_commit, batch=STORED_AT_ONCE)  # one thread, so no races
+        self.drawing = FairQueue(in_its_thread)
+        # Two threads wait on the other core, so that it always has a batch in hand.
+        runners = (elsewhere, elsewhere, in_its_thread) if elsewhere else (in_its_thread,)
+        self.drawing_in_bulk = FairQueue(*runners, batch=DRAWN_AT_ONCE)
+        self._queues = self.storing, self.drawing, self.drawing_in_bulk
         store.give_way = self.storing.give_way
         self.custom_ids = CustomIds(store.vault, store.folder / f"buttons-{shard.id}.json")
         self.rate_limit = RateLimit()
@@ -74,9 +81,9 @@ class Client(discord.Client):
         self.uploading = 0  # replies on their way as acknowledgements
         self._hurry: asyncio.Future[None] | None = None
 
-    async def on_server(self, server_id: int, job: Callable[[Server], T]) -> T:
+    async def on_server(self, server_id: int, job: Callable[[Server], T], *, in_bulk: bool = False) -> T:
         """Runs a job on the store's thread."""
-        return await self.storing.run(server_id, lambda: job(self.store.server(server_id)))
+        return await self.storing.run(server_id, lambda: job(self.store.server(server_id)), in_bulk=in_bulk)
 
     def board_message(self, board: Board) -> discord.PartialMessage:
         return self.get_partial_messageable(board.channel).get_partial_message(board.message)
@@ -107,17 +114,15 @@ class Client(discord.Client):
 
     def _count_unacknowledged(self, change: int) -> None:
         self._unacknowledged += change
-        for queue in (self.storing, self.drawing):
+        for queue in self._queues:
             queue.pause(self._unacknowledged >= RUSH)
 
     async def close(self) -> None:
         for editing in self.editing.values():
             editing.cancel()
         await super().close()
-        self.storing.close()
-        self.drawing.close()
-        if self.second_core:
-            self.second_core.close()
+        for queue in self._queues:
+            queue.close()
         self.custom_ids.put_aside()
 
     async def finish_and_close(self) -> None:

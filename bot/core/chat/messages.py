@@ -22,6 +22,8 @@ _MARKUP = re.compile(r"[\\*_`|\[\]]|~(?=~)|(?<=~)~|<(?=[@#:/a-z])|:(?=\w+:)", re
 _BLOCK = re.compile(rf"((?:^|{BOLD})[ {BOLD}]*(?:[0-9]+(?=\. ))?)([>#-]|(?<=[0-9])\.(?= ))", re.MULTILINE)
 _LIVE = re.compile(r"@|:(?=//)|(?<=discord)\.|<(?=[#t])", re.IGNORECASE)  # no backslash stops these
 _MENTION = re.compile(f"{MENTION}([@#])\u200b?(&?[0-9]+){MENTION}")
+# Most lines have nothing that those match, and this says so sooner.
+_MAY_NEED_WORK = re.compile(rf"[\\*_`|\[\]~<>#@{CODE}{MENTION}-]|:(?! )|[0-9]\. |discord", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ class Message:
 
 def markdown(text: str) -> str:
     """Everything is escaped, and only then is our own styling put in."""
+    if not _MAY_NEED_WORK.search(text):
+        return text.replace(BOLD, "**")
     pieces = text.split(CODE)
     pieces[::2] = map(_escaped, pieces[::2])
     return _MENTION.sub(r"<\1\2>", "`".join(pieces).replace(BOLD, "**"))

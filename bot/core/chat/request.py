@@ -23,7 +23,6 @@ P = ParamSpec("P")
 T = TypeVar("T")
 # Discord waits three seconds for an acknowledgement. One with a chart must leave early, and in no long queue.
 ANSWER_WITHIN, MOST_UPLOADING = 1.6, 60
-A_FEW = 5  # requests under way, which are answered soonest where they are
 UNANSWERABLE = (10015, 10062, 40060, 50027)  # the interaction has expired, or somebody else has answered it
 PERMISSIONS = {
     "view_channel": N_("View Channel"),
@@ -55,6 +54,15 @@ class Request:
         self, use_case: Callable[Concatenate[Context, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """Runs a use-case as this member, on the store's thread."""
+        return await self._use(lambda context: use_case(context, *args, **kwargs), in_bulk=False)
+
+    async def use_in_bulk(
+        self, use_case: Callable[Concatenate[Context, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """As `use`, but a crowd shares one commit. If that fails, the use-case is run again."""
+        return await self._use(lambda context: use_case(context, *args, **kwargs), in_bulk=True)
+
+    async def _use(self, use_case: Callable[[Context], T], *, in_bulk: bool) -> T:
         if not self.has_server:
             raise UserError(
                 "That works in a server that has this bot, where classmates pool their scores. "
@@ -70,10 +78,10 @@ class Request:
         def job(server: Server) -> T:
             if is_member:
                 note_membership(server, self.interaction.application_id)
-            return use_case(Context(server, self.member, now, *who), *args, **kwargs)
+            return use_case(Context(server, self.member, now, *who))
 
         try:
-            return await self.client.on_server(self.server_id, job)
+            return await self.client.on_server(self.server_id, job, in_bulk=in_bulk)
         finally:
             self.client.touched.add(self.server_id)
 
@@ -85,9 +93,8 @@ class Request:
         self, view: Callable[Concatenate[Words, P], Report], *args: P.args, **kwargs: P.kwargs
     ) -> Report:
         """As `show`, but in a crowd on another core. The view and its arguments must be picklable."""
-        core, job = self.client.second_core, partial(view, self.words, *args, **kwargs)
-        is_crowded = len(self.client.answering) > A_FEW
-        return await (core if core and is_crowded else self.client.drawing).run(self.server_id, job)
+        job = partial(view, self.words, *args, **kwargs)
+        return await self.client.drawing_in_bulk.run(self.server_id, job, in_bulk=True)
 
     async def post(self, report: Report) -> discord.Message:
         """A plain channel message from the bot: the only way that anything becomes public."""

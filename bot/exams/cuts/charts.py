@@ -1,7 +1,6 @@
 """The class's estimated curve in grade bands. It is drawn for every member, so it must be quick."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bot.core.canvas import (
     FULL,
@@ -37,19 +36,13 @@ def standing_chart(_: Words, summary: Summary, marker: str = "") -> Chart:
     # Fifteen grades at most leave the sixteenth ink for text.
     canvas, dark = Canvas((*grade_colours(len(labels)), INK, GREY)[:16]), len(labels)
     scores = np.linspace(*_extent(summary), RIGHT - LEFT)
-    grades = np.full(len(scores), len(labels) - 1, np.uint8)
-    for grade, cut in reversed(list(enumerate(estimate.cuts))):
-        if cut.score:
-            # A cut at full marks still gets a sliver, or its grade would vanish.
-            grades[scores >= min(cut.score.estimate, scores[-GAP])] = grade
-
-    canvas.paint(LEFT, PLOT_TOP, _divided(_hill(estimate.curve, scores), grades), grades)
-    canvas.paint(
-        LEFT,
-        PLOT_BOTTOM + 4,
-        _divided(_strip(_, labels if summary.scale.has_grades else PERCENTILES, grades), grades),
-        grades,
-    )
+    bands = _bands(summary, scores)
+    inks = np.repeat(np.array(list(bands), np.uint8), list(map(len, bands.values())))
+    strip = _strip(_, labels if summary.scale.has_grades else PERCENTILES, bands)
+    for top, strengths in ((PLOT_TOP, _hill(estimate.curve, scores)), (PLOT_BOTTOM + 4, strip)):
+        for band in list(bands.values())[1:]:
+            strengths[:, band.start - 1 : band.start + 1] = 0
+        canvas.paint(LEFT, top, strengths, inks)
     _axis(canvas, summary, scores, dark)
     legend = _("Estimated grades and cuts · pale area: 90% range")
     if summary.is_exact:
@@ -71,8 +64,7 @@ def _mark_mean(_: Words, canvas: Canvas, summary: Summary, scores: Floats, ink: 
     """A dashed line, labelled on the side away from the reader's own marker."""
     mean = summary.estimate.mean.estimate
     x, label = _x(mean, scores), lettering(_("mean {value}", value=number(mean, summary.mean_decimals)), 26)
-    for y in range(MEAN_TOP, PLOT_BOTTOM - DASH, 2 * DASH):
-        canvas.paint_centred(x, y, np.full((DASH, 3), FULL, np.uint8), ink)
+    canvas.paint_dashes(x, MEAN_TOP, (PLOT_BOTTOM - MEAN_TOP + DASH) // (2 * DASH), DASH, ink)
     side = 1 if summary.standing and summary.standing.score < mean else -1
     canvas.paint_centred(x + side * (label.shape[1] / 2 + GAP), MEAN_TOP - 6, label, ink)
 
@@ -98,7 +90,8 @@ def _extent(summary: Summary) -> tuple[float, float]:
 
 
 def _x(score: float, scores: Floats) -> float:
-    return float(LEFT + (score - scores[0]) / (scores[-1] - scores[0]) * (RIGHT - LEFT - 1))
+    low, high = scores.item(0), scores.item(-1)
+    return LEFT + (score - low) / (high - low) * (RIGHT - LEFT - 1)
 
 
 def _hill(curve: Curve, scores: Floats) -> Strengths:
@@ -124,12 +117,24 @@ def _hill(curve: Curve, scores: Floats) -> Strengths:
     return strengths
 
 
-def _strip(_: Words, labels: tuple[str, ...], grades: NDArray[np.uint8]) -> Strengths:
+def _bands(summary: Summary, scores: Floats) -> dict[int, range]:
+    """From left to right, the columns of each grade that has any."""
+    bands, end = {}, len(scores)
+    for grade, cut in enumerate(summary.estimate.cuts):
+        if cut.score:
+            # A cut at full marks still gets a sliver, or its grade would vanish.
+            start = min(int(scores.searchsorted(cut.score.estimate)), len(scores) - GAP, end)
+            bands[grade], end = range(start, end), start
+    bands[len(summary.estimate.cuts)] = range(end)
+    return {grade: columns for grade, columns in reversed(bands.items()) if columns}
+
+
+def _strip(_: Words, labels: tuple[str, ...], bands: dict[int, range]) -> Strengths:
     """Each band with its label. The widest spells out that these are grades, if it has room."""
-    strip = np.full((STRIP_BOTTOM - PLOT_BOTTOM - 4, len(grades)), FULL, np.uint8)
-    shown, starts, widths = np.unique(grades, return_index=True, return_counts=True)
-    widest = int(widths.max())
-    for grade, start, width in zip(shown.tolist(), starts.tolist(), widths.tolist(), strict=True):
+    strip = np.full((STRIP_BOTTOM - PLOT_BOTTOM - 4, RIGHT - LEFT), FULL, np.uint8)
+    widest = max(map(len, bands.values()))
+    for grade, columns in bands.items():
+        start, width = columns.start, len(columns)
         letters = lettering(capital_grade_name(_, labels[grade]), 27, heavy=True)
         if width < widest or letters.shape[1] + GAP > width:
             letters = lettering(labels[grade], 27, heavy=True)
@@ -137,12 +142,6 @@ def _strip(_: Words, labels: tuple[str, ...], grades: NDArray[np.uint8]) -> Stre
             x = start + (width - letters.shape[1]) // 2
             strip[4 : 4 + len(letters), x : x + letters.shape[1]] -= letters
     return strip
-
-
-def _divided(strengths: Strengths, grades: NDArray[np.uint8]) -> Strengths:
-    edges = np.flatnonzero(np.diff(grades))
-    strengths[:, edges] = strengths[:, edges + 1] = 0
-    return strengths
 
 
 def _axis(canvas: Canvas, summary: Summary, scores: Floats, ink: int) -> None:

@@ -57,7 +57,7 @@ class Summary:
         """Whether the estimate holds the reader's score on top of the poll's."""
         return not self.is_exact and self.estimate.count > len(self.evidence.poll.scores)
 
-    @property
+    @cached_property
     def mean_decimals(self) -> int:
         """As many as are known. An announced mean keeps its own, and the textbook is checked on paper."""
         mean, top = self.estimate.mean, self.evidence.spec.max_score
@@ -79,7 +79,7 @@ class Summary:
     def rests_on_little(self) -> bool:
         return not self.is_exact and self.estimate.count < FEW_SCORES and not self.estimate.update.facts
 
-    @property
+    @cached_property
     def grade(self) -> str | None:
         """The grade that is stated: the one that the cuts give."""
         if self.standing is None:
@@ -98,9 +98,11 @@ class Summary:
 
     def extra_digits(self, cut: float) -> int:
         """How many more decimals a cut needs, to stay on its own side of the reader's score when printed."""
-        score, top = self.standing.score if self.standing else cut, self.evidence.spec.max_score
+        if not self.standing or abs(self.standing.score - cut) >= 1:
+            return 0
+        score, top = self.standing.score, self.evidence.spec.max_score
         agreeing = (more for more in range(4) if (score >= float(points(cut, top, more))) == (score >= cut))
-        return next(agreeing, 4) if self.standing else 0
+        return next(agreeing, 4)
 
     def printed(self, cut: Range) -> str:
         if cut.low == cut.high:

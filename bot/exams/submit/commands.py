@@ -39,12 +39,12 @@ async def submit(
         if exam or rank:
             raise UserError("With several subjects, leave `exam` and `rank` empty. Nothing was saved.")
         return await request.show(views.several_saved, await request.use(service.submit_several, lines))
-    receipt = await request.use(
+    receipt = await request.use_in_bulk(
         service.submit, score, exam, rank, zero=zero, correction=correction, out_of=out_of
     )
     try:
         # A second turn in the queue: a burst's scores are all stored first, and then share one fit.
-        answer = await request.use(standing_to_come, receipt.exam.id)
+        answer = await request.use_in_bulk(standing_to_come, receipt.exam.id)
         return await request.show_in_bulk(views.saved_once_known, receipt, answer)
     except Exception as error:
         log_failure("Estimating", error)
