@@ -170,12 +170,12 @@ async def test_a_busy_server_does_not_starve_another(discord, data):
 async def test_a_burst_is_answered_even_if_the_second_process_dies(discord, data):
     async with running(discord, data) as process:
         await discord.ask(*burst(discord, range(40)))
-        assert "batch of replies" not in process.log.read_text()
+        assert "A batch failed" not in process.log.read_text()
         for children in Path(f"/proc/{process.pid}/task").glob("*/children"):
             for pid in children.read_text().split():
                 os.kill(int(pid), signal.SIGKILL)
         await discord.ask(*(exchanges := burst(discord, range(40, 100))))
-        assert "batch of replies" in process.log.read_text()
+        assert "A batch failed" in process.log.read_text()
     assert all(f"{score_of(member)} saved" in one.text for member, one in enumerate(exchanges, 40))
     assert all(one.has_chart for one in exchanges)
 
