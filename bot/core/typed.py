@@ -16,6 +16,7 @@ LONGEST_NAME = 60
 LONGEST_TEXT = 60
 LARGEST_CLASS = 1_000_000
 DECIMALS = 4
+STEPS = (1.0, 0.5, 0.25, 0.1, 0.01, 0.001)  # in which papers are marked
 MOST_EXTRA_CREDIT = 0.2  # of the maximum
 
 NUMBER = r"(?:[0-9]+(?:[.,][0-9]+)?|\.[0-9]+)"
@@ -166,6 +167,13 @@ def implied_maximum(scores: Iterable[TypedScore], extra_credit: float = 0.0) -> 
             mended_by="max",
         )
     return None
+
+
+def coarsest_step(scores: Iterable[float]) -> float:
+    """Of the usual ones on which every score lies, or else the finest."""
+    distinct = set(scores)
+    fitting = (step for step in STEPS if all(abs(one - step * round(one / step)) < 1e-8 for one in distinct))
+    return next(fitting, STEPS[-1])
 
 
 def score_within(

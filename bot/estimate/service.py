@@ -6,14 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from functools import partial
 
-import numpy as np
-
 from bot.core.errors import option
 from bot.core.facts import Figures, read_figures, stated_paper
 from bot.core.grading import parse_grade, usual_step
 from bot.core.settings import Given, configured
 from bot.core.typed import (
     TypedScore,
+    coarsest_step,
     parse_one_score,
     parse_scores,
     parse_slip,
@@ -31,7 +30,7 @@ from engine.inference import infer
 from engine.national import graded_nationally
 from engine.scales import CSAT, Scale
 
-STEPS = (1.0, 0.5, 0.25, 0.1, 0.01)
+FINEST_STEP = 0.01
 
 
 @dataclass(frozen=True)
@@ -89,7 +88,8 @@ def estimate(options: EstimateOptions) -> OwnEstimate:
         *(fact for one in found for fact in one.facts),
     )
     check_facts(spec, facts)
-    settings["spec"] = replace(spec, step=_finest_step(scores, spec.max_score))
+    step = min(max(coarsest_step([*scores, spec.max_score]), FINEST_STEP), usual_step(spec.max_score))
+    settings["spec"] = replace(spec, step=step)
     known = {field.name: settings[field.name] for field in fields(Evidence) if field.name in settings}
     evidence = Evidence(
         poll=Poll(tuple(scores), tuple(slips)),
@@ -126,10 +126,3 @@ def _values_in(facts: Sequence[str]) -> list[TypedScore]:
         with suppress(UserError):  # a fact is refused once the paper is known, since `50점 3명` depends on it
             read_figures(text, ExamSpec(), noted)
     return values
-
-
-def _finest_step(scores: Sequence[float], max_score: float) -> float:
-    """The coarsest usual step on which every score lies."""
-    values = np.array([*scores, max_score])
-    fitting = (step for step in STEPS if np.allclose(values / step, np.round(values / step), rtol=0))
-    return min(next(fitting, STEPS[-1]), usual_step(max_score))

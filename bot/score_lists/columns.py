@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import NamedTuple
 
 from bot.core.typed import tidy
 from bot.score_lists.questions import which_column
@@ -19,32 +20,48 @@ SMALLEST_ID = 1000
 MAYBE_HEAD_COUNTS = ("n", "f", "#", "명", "수", "no", "no.", "number")
 
 
+class Stretch(NamedTuple):
+    """One table's part of a column."""
+
+    table: Table
+    place: int
+    column: Column
+
+
 @dataclass
 class Field:
     """A column, through every table that repeats its header, or several columns that make one list."""
 
     column: Column
     header: Header
-    parts: list[tuple[Table, int, Column]]  # each table, with the place and name of the column in it
+    parts: list[Stretch]
     numbers: list[float]  # from the first rows
     texts: int = 0  # the cells there that are neither a number nor a mark
     counted_by: "Field | None" = None  # in a tally
 
     @property
     def table(self) -> Table:
-        return self.parts[0][0]
+        return self.parts[0].table
 
     @property
     def place(self) -> int:
-        return self.parts[0][1]
+        return self.parts[0].place
+
+    @property
+    def role(self) -> Role:
+        return self.header.role
 
 
 def choose(sheets: list[list[Table]], wanted: str, max_score: float) -> tuple[Field, list[Field]]:
     """What `wanted` names, or else the only list that can be meant; and all that could be."""
     exams = _exams(sheets)
-    picked = [_pick(likely, own) for own in exams if (likely := [f for f in own if _is_likely(f, max_score)])]
+    likely = [
+        (own, fields) for fields in exams if (own := [one for one in fields if _is_likely(one, max_score)])
+    ]
+    picked = [_pick(own, fields) for own, fields in likely]
     picks = [pick for pick, own in picked if _is_substantial(own[0])] or [pick for pick, _ in picked]
-    offers, everything = [field for _, own in picked for field in own], [f for own in exams for f in own]
+    offers = [field for _, own in picked for field in own]
+    everything = [field for fields in exams for field in fields]
     if picks[1:] and all(picks):
         offers.append(_together("all", [pick for pick in picks if pick]))
     if not (offers := offers or [field for field in everything if field.numbers]):
@@ -73,14 +90,14 @@ def _exams(sheets: list[list[Table]]) -> list[list[Field]]:
                 keys.add(key := f"{key}@{table.top.number}" if key in keys else key)
                 fields[name] = Field(Column(key, _shown(table, header)), header, [], [])
             field, cells = fields[name], [row.at(place) for row in rows if row.at(place)]
-            field.parts.append((table, place, field.column))
+            field.parts.append(Stretch(table, place, field.column))
             field.numbers += [score.points for score in map(people_in, cells) if score]
             field.texts += sum(not people_in(cell) and not mark_in(cell) for cell in cells)
     return [list(fields.values()) for fields in exams.values()]
 
 
 def _is_likely(field: Field, max_score: float) -> bool:
-    role, table = field.header.role, field.table
+    role, table = field.role, field.table
     if role in SCORES or not field.numbers:
         return bool(field.numbers)
     is_numbering = role is Role.UNKNOWN and table.headers[1:] and _is_numbering(field.numbers, max_score)
@@ -100,66 +117,71 @@ def _is_numbering(numbers: list[float], max_score: float) -> bool:
 
 
 def _is_substantial(field: Field) -> bool:
-    return field.header.role in SCORES or len(field.numbers) > FEW_SCORES
+    return field.role in SCORES or len(field.numbers) > FEW_SCORES
 
 
 def _pick(likely: list[Field], fields: list[Field]) -> tuple[Field | None, list[Field]]:
     """One exam's scores, or None where they are in doubt; and the candidates, with single questions last."""
-    table = likely[0].table
-    exported = [field for field in likely if re.search(table.export.scores, field.header.text)]
-    offers = sorted(likely, key=lambda one: (one not in exported, one.header.role is Role.QUESTION))
-    named = [field for field in offers if field.header.role in SCORES and not _is_school_year(field)]
-    plain = [field for field in named if field.header.role is Role.SCORE]
-    if found := _head_counts(scores := (plain or named or likely)[0], fields):
-        counts, is_sure = found
-        if is_sure and len(plain or named or likely) == 1:
-            return (tally := replace(scores, counted_by=counts)), [tally]
-        column = Column(f"{scores.column.key}x{_letters(counts.place)}", None, tally=True)
-        return None, [replace(scores, column=column, counted_by=counts), *offers]
+    exported = [field for field in likely if re.search(field.table.export.scores, field.header.text)]
+    offers = sorted(likely, key=lambda field: (field not in exported, field.role is Role.QUESTION))
+    named = [field for field in offers if field.role in SCORES and not _is_school_year(field)]
+    best = [field for field in named if field.role is Role.SCORE] or named or likely
+    if found := _head_counts(best[0], fields):
+        tally, is_sure = replace(best[0], counted_by=found[0]), found[1] and len(best) == 1
+        column = Column(f"{tally.column.key}x{_letters(found[0].place)}", None, tally=True)
+        return (tally, [tally]) if is_sure else (None, [replace(tally, column=column), *offers])
     if len(exported) == 1:
         return exported[0], offers
     if len(likely) == 1:  # Beside an empty score column, the only column of numbers is something else.
-        empty = any(f.header.role in (Role.SCORE, Role.TOTAL) and not (f.numbers or f.texts) for f in fields)
+        empty = any(one.role in (Role.SCORE, Role.TOTAL) and not (one.numbers or one.texts) for one in fields)
         return (None if empty and not named else likely[0]), offers
     pooled = _together(f"{likely[0].column.key}-{likely[-1].column.key.split('!')[-1]}", likely)
-    who = set(table.having(Role.WHO))
-    people = {table.body[0].at(field.place - 1) for field in likely if field.place - 1 in who}
-    is_folded = len({field.header.text for field in likely}) == 1 and len(people) == len(likely)
-    if is_folded or all(HOMEROOM.fullmatch(field.header.text) for field in likely):
+    if _are_one_list(likely):
         return pooled, [pooled, *offers]
-    wins = (Role.SCORE, Role.TOTAL) if offers[-1].header.role is Role.QUESTION else (Role.SCORE,)
-    if len(named) == 1 and named[0].header.role in wins:  # ... unless it has just a stray number or two
+    wins = (Role.SCORE, Role.TOTAL) if offers[-1].role is Role.QUESTION else (Role.SCORE,)
+    if len(named) == 1 and named[0].role in wins:  # ... unless it has just a stray number or two
         return (named[0] if all(2 * len(named[0].numbers) > len(f.numbers) for f in likely) else None), offers
-    return None, offers + [pooled] * (len({field.header.text.strip("0123456789") for field in likely}) == 1)
+    are_alike = len({field.header.text.strip("0123456789") for field in likely}) == 1
+    return None, offers + [pooled] * are_alike
+
+
+def _are_one_list(fields: list[Field]) -> bool:
+    """Each is a homeroom's, or they have one header and each has other people beside it."""
+    table = fields[0].table
+    people = {table.body[0].at(one.place - 1) for one in fields if one.place - 1 in table.having(Role.WHO)}
+    is_folded = len({one.header.text for one in fields}) == 1 and len(people) == len(fields)
+    return is_folded or all(HOMEROOM.fullmatch(one.header.text) for one in fields)
 
 
 def _head_counts(scores: Field, fields: list[Field]) -> tuple[Field, bool] | None:
     """In a table that names nobody, the column that may hold head counts, and whether that is sure."""
-    who = [field for field in fields if field.header.role is Role.WHO]
+    who, values = [field for field in fields if field.role is Role.WHO], scores.numbers
     if scores.table.export.name or any(has(field.header.text, "name id") for field in who):
         return None
-    values, is_headed = scores.numbers, bool(scores.table.top.cells)
-    is_distinct = len(set(values)) == len(values)
+    is_distinct, is_headed = len(set(values)) == len(values), bool(scores.table.top.cells)
     in_order = len(values) > 2 and values in (sorted(values), sorted(values, reverse=True))
     whole = [f for f in fields if f is not scores and f.numbers and all(map(float.is_integer, f.numbers))]
-    for field in sorted(whole, key=lambda field: field.header.role is not Role.HEAD_COUNT):
-        text, role, is_after = field.header.text, field.header.role, field.place > scores.place
-        is_free = is_distinct and not _is_numbering(field.numbers, 10 * SMALLEST_ID)
-        if role is Role.HEAD_COUNT or (is_free and text in MAYBE_HEAD_COUNTS and (is_after or text == "n")):
+    for field in sorted(whole, key=lambda field: field.role is not Role.HEAD_COUNT):
+        is_short, is_after = field.header.text in MAYBE_HEAD_COUNTS, field.place > scores.place
+        if _is_numbering(field.numbers, 10 * SMALLEST_ID):  # 1, 2, 3 may be head counts too, by chance
+            is_named, may_be = False, in_order and is_headed and is_after
+        else:
+            is_named = is_short and (is_after or field.header.text == "n")
+            may_be = in_order or (is_headed and not who)
+        if field.role is Role.HEAD_COUNT or (is_distinct and is_named):
             return field, is_distinct and not any(one.texts for one in who)
-        is_odd = (is_free and (in_order or (is_headed and not who))) or (in_order and is_headed and is_after)
-        if is_odd and is_distinct and (text in MAYBE_HEAD_COUNTS or role is Role.UNKNOWN):
+        if is_distinct and may_be and (is_short or field.role is Role.UNKNOWN):
             return field, False
     return None
 
 
 def _find(wanted: str, offers: list[Field], everything: list[Field]) -> Field:
     """By an offered key, a whole header, any key, then a part of a header. The likely columns go first."""
-    name, single = _squeezed(wanted), [field for field in offers if field.column == field.parts[0][2]]
+    name, single = _squeezed(wanted), [field for field in offers if field.column == field.parts[0].column]
     is_part = not re.fullmatch("[a-z]", name)
     found = (
         [field for field in offers if field.column.key.lower() == name]
-        or [field for field in single if name in re.split(r"[(\[]", _squeezed(field.header.written))[:1]]
+        or [field for field in single if name == re.split(r"[(\[]", _squeezed(field.header.written))[0]]
         or [field for field in everything if name == _squeezed(field.header.written)]
         or [field for field in everything if field.column.key.lower() == name]
         or [field for field in single if is_part and name in _squeezed(field.header.written)]

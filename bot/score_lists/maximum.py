@@ -3,12 +3,15 @@
 import re
 
 from bot.core.report import Question
+from bot.core.typed import TypedScore
 from bot.core.words import N_
+from bot.score_lists.columns import Stretch
 from bot.score_lists.questions import Answers, doubt
 from bot.score_lists.results import USUAL_MAXIMUM, Reading
 from bot.score_lists.rows import Entry
 from bot.score_lists.table import Table
 from bot.score_lists.words import KNOWN, Role, fold, has, made_of, maximum_in, score_in
+from engine.errors import UserError
 
 _DIFFERENT = N_("The file's scores are out of {stated}, but the exam is out of {maximum}.")
 _MIXED = N_("Some scores are out of {stated}, and the bare ones may be out of that or of {maximum}.")
@@ -16,13 +19,31 @@ _SHARES = N_("The scores may be percentages, which this kind of workbook saves a
 _ADVICE = N_("Add `--out-of {stated}` to convert them, or `--out-of {maximum}` to take them as written.")
 
 
-def is_percent(table: Table, place: int) -> bool:
+def stated_maximum(parts: list[tuple[Stretch, list[Entry]]], alone: bool) -> float | None:
+    """The one maximum that the columns state. A column of percentages says so in each score instead."""
+    found = []
+    for (table, place, _), entries in parts:
+        if not _is_percent(table, place):
+            found += [(row, one) for one, row in _stated_maxima(table, place, entries, alone).items()]
+            continue
+        for entry in entries:
+            if entry.score and not entry.score.out_of:
+                entry.score = TypedScore(entry.points, 100)
+    if other := next((row for row, maximum in sorted(found) if maximum != min(found)[1]), None):
+        raise UserError(
+            "Row {row} is out of a different maximum from the rest. Correct it, or use `--skip-rows`.",
+            row=other,
+        )
+    return found[0][1] if found else None
+
+
+def _is_percent(table: Table, place: int) -> bool:
     text = table.headers[place].text
     has_sign = re.search(r"(?<![\d ]) ?%|^%", text)  # In `Midterm (30%)` it is a weight.
     return bool(has_sign or has(text, "percent") or re.search(table.export.percent, text))
 
 
-def stated_maxima(table: Table, place: int, entries: list[Entry], alone: bool) -> dict[float, int]:
+def _stated_maxima(table: Table, place: int, entries: list[Entry], alone: bool) -> dict[float, int]:
     """Each maximum that the file gives for a column, with its first row.
 
     What a sheet says of no column in particular holds for its plain score, its total, or its only column.

@@ -30,9 +30,9 @@ def settle_repeats(entries: list[Entry]) -> list[tuple[Entry, Entry]]:
     identity, clashes = cache(_identity), []
     keyed = [(e, (n, _cells(e, places))) for e in entries for n, places in enumerate(identity(e.table).ids)]
     times, kept = Counter(key for _, key in keyed), dict[object, Entry]()
-    for entry, key in keyed:
+    for entry, key in (one for one in keyed if times[one[1]] > 1):
         # An address that nearly everyone gave is the teacher's.
-        if not 1 < times[key] <= max(4, 0.75 * len(entries)) or _NO_ID.fullmatch(key[1]) or mark_in(key[1]):
+        if times[key] > max(4, 0.75 * len(entries)) or _NO_ID.fullmatch(key[1]) or mark_in(key[1]):
             continue
         if entry.why or (first := kept.setdefault(key, entry)) is entry or first.why:
             continue
@@ -50,12 +50,12 @@ def settle_repeats(entries: list[Entry]) -> list[tuple[Entry, Entry]]:
 
 def are_several_exams(entries: list[Entry]) -> bool:
     """The rows name several subjects, or most names come as often as each other. Namesakes are few."""
-    identity = cache(_identity)
-    subjects = {_cells(entry, places) for entry in entries if (places := identity(entry.table).subjects)}
-    named = (
-        e for e in entries if not identity(e.table).time and (any(identity(e.table)) or not e.table.top.cells)
-    )
-    people = Counter(tuple(entry.labels) for entry in named if entry.labels)
+    identities = {table: _identity(table) for table in {entry.table for entry in entries}}
+    subjects = {_cells(entry, places) for entry in entries if (places := identities[entry.table].subjects)}
+    untimed = {
+        table for table, one in identities.items() if not one.time and (any(one) or not table.top.cells)
+    }
+    people = Counter(tuple(entry.labels) for entry in entries if entry.labels and entry.table in untimed)
     repeated = Counter(times for who, times in people.items() if times > 1 and not _NO_ID.fullmatch(who[-1]))
     most = max(repeated.values(), default=0)
     return len(subjects - {""}) > 1 or (most >= FEWEST_REPEATED and 2 * most > len(people))
@@ -69,9 +69,7 @@ def _identity(table: Table) -> Identity:
     texts = dict(enumerate(header.text for header in table.headers))
     who = {place: texts[place] for place in table.having(Role.WHO)}
     ids = [
-        [at]
-        for at, text in who.items()
-        if made_of(text, "id", "whose") or text.startswith("student n") > ("name" in text)
+        [at] for at, text in who.items() if made_of(text, "id", "whose") or re.match("student n(?!ame)", text)
     ]
     names = [at for at, text in who.items() if [at] not in ids and made_of(text, "name", KNOWN)]
     time = [at for at, text in texts.items() if has(text, "time")][:1]

@@ -4,8 +4,9 @@ from bot.core.typed import TypedScore
 from bot.core.words import N_
 from bot.score_lists import results
 from bot.score_lists.bands import refuse_bands
-from bot.score_lists.columns import choose
-from bot.score_lists.maximum import both_maxima, is_percent, stated_maxima
+from bot.score_lists.columns import Field, Stretch, choose
+from bot.score_lists.maximum import both_maxima, stated_maximum
+from bot.score_lists.outsiders import settle_outsiders
 from bot.score_lists.results import Reading, ScoreList, Skipped, Why
 from bot.score_lists.rows import Entry, entries_of
 from bot.score_lists.settling import settle, stop_at
@@ -26,32 +27,19 @@ def read_scores(data: bytes, reading: Reading) -> ScoreList:
         refuse_bands(max(sheets, key=len, default=[]))
     tables = [tables_in(rows) for rows in sheets]
     chosen, offers = choose(tables, reading.column, reading.max_score or results.USUAL_MAXIMUM)
-    columns, counts = tuple(dict.fromkeys(column for _, _, column in chosen.parts)), chosen.counted_by
-    parts = [
-        (
-            table,
-            place,
-            entries_of(
-                table,
-                place,
-                column.key.split("@")[0] if columns[1:] else "",
-                counts.place if counts else None,
-            ),
-        )
-        for table, place, column in chosen.parts
-    ]
-    entries = [entry for _, _, own in parts for entry in own]
+    columns, counts = tuple(dict.fromkeys(part.column for part in chosen.parts)), chosen.counted_by
+    parts = [(part, _entries(part, counts, is_keyed=len(columns) > 1)) for part in chosen.parts]
+    entries = [entry for _, own in parts for entry in own]
     settle(entries, reading)
     counted = [entry for entry in entries if not entry.why and entry.people]
     if not counted:
         raise UserError(results.NO_SCORES)
     if sum(entry.people for entry in counted) > results.MOST_ROWS:
         raise UserError(results.TOO_MANY_ROWS, limit=results.MOST_ROWS)
-    stated = _stated_maximum(parts, alone=len(offers) == 1 or len(columns) > 1)
+    stated = stated_maximum(parts, alone=len(offers) == 1 or len(columns) > 1)
     maximum, stated = both_maxima(counted, stated, reading, hides_percentages(data))
-    if unsure := next(
-        (e for e in counted if e.score and e.score.doubtful and e.score.out_of != maximum), None
-    ):
+    doubtful = (one for one in counted if one.score and one.score.doubtful and one.score.out_of != maximum)
+    if unsure := next(doubtful, None):
         raise UserError(
             "Row {row} of {column} could be a score and the class mean, or a fraction. "
             "Keep the scores alone, or set the maximum (`--max`) to what they are out of.",
@@ -60,7 +48,7 @@ def read_scores(data: bytes, reading: Reading) -> ScoreList:
         )
     skipped = [Skipped(entry.row.number, entry.why, entry.key) for entry in entries if entry.why]
     for rows, own in zip(sheets, tables, strict=True):
-        skipped += _outside(rows, own, {table for table, _, _ in parts})
+        skipped += _outside(rows, own, {part.table for part in chosen.parts})
     return ScoreList(
         tuple(_on_scale(counted, stated, maximum, reading)),
         columns,
@@ -81,23 +69,12 @@ def _sheets(data: bytes) -> list[list[Row]]:
     return list(map(filled_rows, workbook_sheets(data) if data.startswith(WORKBOOKS) else [text_rows(data)]))
 
 
-def _stated_maximum(parts: list[tuple[Table, int, list[Entry]]], alone: bool) -> float | None:
-    """The one maximum that the columns state. A column of percentages says so in each score instead."""
-    found = []
-    for table, place, entries in parts:
-        if not is_percent(table, place):
-            found += [(row, one) for one, row in stated_maxima(table, place, entries, alone).items()]
-            continue
-        for entry in entries:
-            entry.score = (
-                entry.score if not entry.score or entry.score.out_of else TypedScore(entry.points, 100)
-            )
-    if other := next((row for row, maximum in sorted(found) if maximum != min(found)[1]), None):
-        message = N_(
-            "Row {row} is out of a different maximum from the rest. Correct it, or use `--skip-rows`."
-        )
-        raise UserError(message, row=other)
-    return found[0][1] if found else None
+def _entries(part: Stretch, counts: Field | None, *, is_keyed: bool) -> list[Entry]:
+    key = part.column.key.split("@")[0] if is_keyed else ""
+    entries = entries_of(part.table, part.place, key, counts.place if counts else None)
+    if not counts:
+        settle_outsiders(entries)
+    return entries
 
 
 def _outside(rows: list[Row], tables: list[Table], read: set[Table]) -> list[Skipped]:
@@ -110,12 +87,17 @@ def _outside(rows: list[Row], tables: list[Table], read: set[Table]) -> list[Ski
 
 
 def _on_scale(counted: list[Entry], stated: float | None, maximum: float, reading: Reading) -> list[float]:
-    points = {e: TypedScore(e.points, (e.score and e.score.out_of) or stated).on(maximum) for e in counted}
+    distinct = {entry.score for entry in counted if entry.score}
+    points: dict[TypedScore | None, float] = {
+        one: TypedScore(one.points, one.out_of or stated).on(maximum) for one in distinct
+    }
     top, bottom = round(maximum + reading.extra_credit, 4), reading.min_score
     problem = N_("This is above the maximum of {top}: {rows}. Is the maximum right?")
     advice = N_("Give `--max` or `--extra-credit`, or add `--skip-rows {option}`.")
-    stop_at([entry for entry in counted if points[entry] > top], reading, problem, advice, top=top)
+    stop_at([entry for entry in counted if points[entry.score] > top], reading, problem, advice, top=top)
     problem = N_("This is below the lowest possible score of {bottom}: {rows}.")
     advice = N_("Give `--min`, or add `--skip-rows {option}`.")
-    stop_at([entry for entry in counted if points[entry] < bottom], reading, problem, advice, bottom=bottom)
-    return [points[entry] for entry in counted for _ in range(entry.people)]
+    stop_at(
+        [entry for entry in counted if points[entry.score] < bottom], reading, problem, advice, bottom=bottom
+    )
+    return [points[entry.score] for entry in counted for _ in range(entry.people)]

@@ -1,13 +1,14 @@
 """The user's last word on each row, and the questions that ask for it."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from bot.core.words import N_, listed
 from bot.score_lists.questions import MOST_LISTED, Answers, RowsNamed, doubt, spans
 from bot.score_lists.repeats import are_several_exams, settle_repeats
 from bot.score_lists.results import Reading, Why
 from bot.score_lists.rows import Entry
+from bot.score_lists.table import Table
 from engine.errors import UserError
 
 MEND_OR_SKIP = N_("Correct the file, or add `--skip-rows {option}`.")
@@ -15,22 +16,22 @@ MEND_OR_SKIP = N_("Correct the file, or add `--skip-rows {option}`.")
 
 def settle(entries: list[Entry], reading: Reading) -> None:
     """Leaves every entry counted or with a reason, or raises a question."""
-    skips, counts = _naming(reading.skip), _naming(reading.count)
-    for entry in entries:
-        if skips(entry):
-            entry.why = Why.CHOSEN if entry.why in (None, Why.UNCLEAR) else entry.why
-        elif entry.score and counts(entry) and entry.why is not Why.UNREADABLE:
-            entry.why = None
+    skipped, counted = _named(entries, reading.skip), _named(entries, reading.count)
+    for entry in skipped:
+        entry.why = Why.CHOSEN if entry.why in (None, Why.UNCLEAR) else entry.why
+    for entry in counted - skipped:
+        entry.why = None if entry.score and entry.why is not Why.UNREADABLE else entry.why
     advice = N_("Add `--count-rows {option}` or `--skip-rows {option}`.")
     unclear = [entry for entry in entries if entry.why is Why.UNCLEAR]
     stop_at(unclear, reading, N_("This could be a student or something else: {rows}."), advice)
-    open_ = [entry for entry in entries if entry.why in (None, Why.UNREADABLE) and not skips(entry)]
+    open_ = [entry for entry in entries if entry.why in (None, Why.UNREADABLE) and entry not in skipped]
+    widths = {table: _width(table) for table in {entry.table for entry in open_}}
     problem = N_("There are more cells than usual, as from a stray separator: {rows}.")
-    stop_at([entry for entry in open_ if _is_too_long(entry)], reading, problem)
+    stop_at([entry for entry in open_ if any(entry.row.cells[widths[entry.table] :])], reading, problem)
     unreadable = [entry for entry in open_ if entry.why and (reading.official or entry.table.export.official)]
     stop_at(unreadable, reading, N_("This is neither a score nor a mark of absence: {rows}."))
     if Why.REPEATED not in reading.count.lower():
-        _settle_repeats([entry for entry in entries if not entry.why and not counts(entry)], reading)
+        _settle_repeats([entry for entry in entries if not entry.why and entry not in counted], reading)
 
 
 def stop_at(
@@ -75,8 +76,8 @@ def _spans(entries: Iterable[Entry]) -> list[str]:
     return spans(_places(entries))
 
 
-def _naming(typed: str) -> Callable[[Entry], bool]:
-    """A test for the entries that `5,7-9,C12,staff` names."""
+def _named(entries: list[Entry], typed: str) -> set[Entry]:
+    """The entries that `5,7-9,C12,staff` names."""
     reasons, cells = set[str | None](), set[tuple[str, int]]()
     for word in typed.lower().replace(",", " ").split():
         if match := re.fullmatch(r"((?:\d+!)?[a-z]{1,3})?(\d{1,7})(?:-(\d{1,7}))?", word):
@@ -85,10 +86,14 @@ def _naming(typed: str) -> Callable[[Entry], bool]:
             reasons.add(word)
         else:
             raise UserError("{text} isn't a row or a reason. Try `12`, `12-15` or `staff`.", text=word)
-    return lambda e: e.why in reasons or ("", e.row.number) in cells or (e.key.lower(), e.row.number) in cells
+    return {
+        one
+        for one in (entries if typed else ())
+        if one.why in reasons
+        or not cells.isdisjoint([("", one.row.number), (one.key.lower(), one.row.number)])
+    }
 
 
-def _is_too_long(entry: Entry) -> bool:
-    table = entry.table
+def _width(table: Table) -> int:
     usual = table.body[len(table.body) // 2 if table.body[2:3] else 0]
-    return any(entry.row.cells[max(len(table.top.cells), len(usual.cells)) :])
+    return max(len(table.top.cells), len(usual.cells))

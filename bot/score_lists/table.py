@@ -6,14 +6,27 @@ from dataclasses import dataclass
 from itertools import islice, takewhile, zip_longest
 from typing import NamedTuple
 
-from bot.score_lists import words
 from bot.score_lists.formats import Export, export_with
 from bot.score_lists.results import MOST_COLUMNS, MOST_ROWS, MOST_TABLES, TOO_MANY_ROWS
-from bot.score_lists.words import KNOWN, Role, fold, fold_header, made_of, mark_in, score_in, surely_a_header
+from bot.score_lists.words import (
+    KNOWN,
+    SCORES,
+    Role,
+    fold,
+    fold_header,
+    has,
+    made_of,
+    mark_in,
+    role_of,
+    score_in,
+    surely_a_header,
+    words,
+)
 from engine.errors import UserError
 
 SAMPLE_ROWS = 200
 MOST_TITLES = 12
+_GRID_CORNER = re.compile(r"반|학급|(반|강의실)\W?번호|번호\W?반")  # The numbers beside it are homerooms.
 
 
 class Row(NamedTuple):
@@ -26,6 +39,11 @@ class Row(NamedTuple):
     @property
     def filled(self) -> list[str]:
         return list(filter(None, self.cells))
+
+    @property
+    def start(self) -> int:
+        """The place of the first filled cell."""
+        return self.cells.index(self.filled[0])
 
     @property
     def numbers_at(self) -> tuple[int, ...]:
@@ -52,8 +70,27 @@ class Table:
 
     def may_be_student(self, row: Row) -> bool:
         """Where the export numbers its students, only a row that starts with `7` or `3/7` is one."""
-        number = row.at(self.top.cells.index(self.top.filled[0])) if self.export.numbered else "1"
-        return number.replace("/", "").replace("-", "").isdigit()
+        return not self.export.numbered or re.sub("[/-]", "", row.at(self.top.start)).isdigit()
+
+    def label_places(self, scores: int) -> list[int]:
+        """Where a row says whose score it has in that column: in its first cell, its name and its number."""
+        start = next((one for one in range(scores) if any(row.at(one) for row in self.body[:50])), scores)
+        unknown = [
+            at for at in self.having(Role.UNKNOWN) if start <= at < (scores if self.top.cells else start + 5)
+        ]
+        figures = {scores, *self.having(*SCORES, Role.QUESTION, Role.MAXIMUM)}
+        places = sorted({start, *(self.having(Role.WHO) or unknown[:5])} - figures)
+        twins = [at for at, one in enumerate(self.headers) if one.text and one == self.headers[scores]]
+        if twins[1:] and len({self.headers[at] for at in places}) < len(places):  # folded into blocks
+            places = [at for at in places if max(one for one in [-1, *twins] if one < scores) < at < scores]
+        return [at for at in places if not made_of(self.headers[at].text, "group")] or places
+
+    def role_place(self) -> int | None:
+        """The column that is headed "Role", or in which a usual row says "Student"."""
+        headed = [at for at, one in enumerate(self.headers) if made_of(one.text, "role", KNOWN)]
+        usual = enumerate(self.body[len(self.body) // 2].cells)
+        saying = [at for at, cell in usual if at and words("student").fullmatch(cell.lower())]
+        return next(iter(headed + [at for at in saying if at not in self.having(Role.WHO)]), None)
 
 
 def filled_rows(sheet: list[list[str]]) -> list[Row]:
@@ -67,9 +104,9 @@ def filled_rows(sheet: list[list[str]]) -> list[Row]:
         raise UserError(TOO_MANY_ROWS, limit=MOST_ROWS)
     if any(any(row.cells[MOST_COLUMNS:]) for row in rows):
         raise UserError("The file is over the limit of {limit:,} columns.", limit=MOST_COLUMNS)
-    return (
-        [Row(n, cells[:MOST_COLUMNS]) for n, cells in rows] if rows and rows[0].cells[MOST_COLUMNS:] else rows
-    )
+    return [
+        row if len(row.cells) <= MOST_COLUMNS else Row(row.number, row.cells[:MOST_COLUMNS]) for row in rows
+    ]
 
 
 def tables_in(rows: list[Row]) -> list[Table]:
@@ -100,9 +137,7 @@ def _is_captioned(row: Row) -> bool:
 
 def _could_head(row: Row, student: Row) -> bool:
     """It has a known header, or words above the students' numbers and no number itself."""
-    if len(row.filled) == 1 < len(student.filled) and row.cells.index(row.filled[0]) <= student.cells.index(
-        student.filled[0]
-    ):
+    if len(row.filled) == 1 < len(student.filled) and row.start <= student.start:  # a title
         return False
     if any(map(surely_a_header, row.cells)) and len(row.filled) > min(2, 2 * len(row.numbers_at)):
         return True
@@ -112,43 +147,42 @@ def _could_head(row: Row, student: Row) -> bool:
 def _heads_again(row: Row, top: Row | None, student: Row) -> bool:
     """It starts like the first row of headers, or is all known words and names a score."""
     first = next(filter(None, row.cells))
-    if top and first == top.filled[0]:
+    if top and first == top.cells[top.start]:
         return _could_head(row, student)
     if first.isdigit() or not all(
         made_of(fold(cell), KNOWN, "never_a_score") or cell == "등급" for cell in row.filled
     ):
         return False
     texts = [text for text in map(fold, row.filled) if not made_of(text, "summary", KNOWN) or text == "등급"]
-    names_a_score = any(words.role_of(text) in words.SCORES for text in texts)
+    names_a_score = any(role_of(text) in SCORES for text in texts)
     return names_a_score and len(texts) >= min(2, len((top or student).filled)) and _could_head(row, student)
 
 
 def _table(titles: list[Row], top: Row, body: list[Row], exam_above: frozenset[str] = frozenset()) -> Table:
-    width = max(len(row.cells) for row in [top, *body[:SAMPLE_ROWS]])
-    own, upper = [top.at(place) for place in range(width)], [""] * width
+    lower, upper = top, Row(0, [])
     if top.cells and body and _is_second_header(body[0], top):
-        own, upper, body = [body[0].at(place) for place in range(width)], own, body[1:]
+        lower, upper, body = body[0], top, body[1:]
     elif titles and len(set(top.filled)) < len(top.filled):  # Only the row above tells the twins apart.
-        upper = [
-            titles[-1].at(n) if words.has(fold(titles[-1].at(n)), "subject exam") else ""
-            for n in range(width)
-        ]
-    corner, *rest = [fold(cell).replace(" ", "") for cell in own if cell] or [""]
-    is_grid = re.fullmatch(r"반|학급|(반|강의실)\W?번호|번호\W?반", corner) and not any(
-        map(surely_a_header, rest)
-    )
-    headers, merged = [], ""
-    for above, cell in zip(upper, own, strict=True):
-        merged = above or merged  # A merged cell is saved in its first column only.
-        cell += "반" * bool(is_grid and cell.replace("-", "").isdigit())
-        written = f"{merged} {cell}".strip() if cell else above
-        headers.append(Header(written, fold_header(written), words.role_of(fold_header(cell or above))))
+        upper = Row(0, [cell if has(fold(cell), "subject exam") else "" for cell in titles[-1].cells])
+    headers = _headers(upper, lower, max(len(row.cells) for row in [top, lower, *body[:SAMPLE_ROWS]]))
     title = " ".join(fold(cell) for row in titles[-MOST_TITLES:] for cell in row.filled)
-    exam = frozenset(words.words("subject").findall(title) + re.findall(r"교과목 ?: ?(\S+)", title))
+    exam = frozenset(words("subject").findall(title) + re.findall(r"교과목 ?: ?(\S+)", title))
     return Table(top, headers, titles, body, export_with([one.text for one in headers]), exam or exam_above)
+
+
+def _headers(upper: Row, lower: Row, width: int) -> list[Header]:
+    corner, *rest = [fold(cell).replace(" ", "") for cell in lower.filled] or [""]
+    is_grid = bool(_GRID_CORNER.fullmatch(corner)) and not any(map(surely_a_header, rest))
+    headers, merged = [], ""
+    for above, cell in ((upper.at(place), lower.at(place)) for place in range(width)):
+        merged = above or merged  # A merged cell is saved in its first column only.
+        cell += "반" * (is_grid and cell.replace("-", "").isdigit())
+        written = f"{merged} {cell}".strip() if cell else above
+        headers.append(Header(written, fold_header(written), role_of(fold_header(cell or above))))
+    return headers
 
 
 def _is_second_header(row: Row, top: Row) -> bool:
     """It has words where the first has a merged cell's gap, and nothing where students have their names."""
     fills_a_gap = any(not top.at(place) and not mark_in(cell) for place, cell in enumerate(row.cells))
-    return fills_a_gap and not row.numbers_at and not row.at(top.cells.index(top.filled[0]))
+    return fills_a_gap and not row.numbers_at and not row.at(top.start)

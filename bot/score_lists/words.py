@@ -23,6 +23,7 @@ _QUESTION = re.compile(
 )
 _ASIDES = re.compile(r"\(.*?\)|\[.*?\]|<.*?>|/ ?\d.*|(?<=.)out of.*")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([,. '])\d{3}(?:(?!\1)[.,]\d+|(?<!\.\d{3}))(?![\d.,])")
+_PLAIN_WORD = re.compile("[0-9A-Za-z가-힣]*")
 _DIGIT = re.compile(r"\d")
 _PLAIN_NUMBER = re.compile(r"[0-9]{1,15}(?:\.[0-9]{1,20})?(?:[eE][+-][0-9]{1,2})?")
 _SPACED_OUT = re.compile(r" (?<=\b[가-힣] )(?=[가-힣]\b)")  # 성 명, 평 균
@@ -42,7 +43,8 @@ def words(lists: str) -> re.Pattern[str]:
     """Any word of the lists named. Korean joins its words, so only Latin ones must stand alone."""
     each = sorted(" ".join(_lists()[name] for name in lists.split()).split(), key=len, reverse=True)
     korean, latin = ([word for word in each if (word >= "가") == kind] for kind in (True, False))
-    return re.compile("|".join([*korean, f"(?<![a-z])(?:{'|'.join(latin)})s?(?![a-z])"]).replace("_", " ?"))
+    either = "|".join([*korean, f"(?<![a-z])(?:{'|'.join(latin)})s?(?![a-z])"]).replace("_", " ?")
+    return re.compile(f"(?![0-9 ])(?:{either})")  # No word starts so, and most of a row does.
 
 
 @cache
@@ -60,7 +62,7 @@ def made_of(text: str, lists: str, fillers: str = "") -> bool:
 
 
 def fold(text: str) -> str:
-    if text.isascii() and text.isalnum():  # Most cells, and the quickest.
+    if _PLAIN_WORD.fullmatch(text):  # Most cells, and the quickest.
         return text[:LONGEST_CELL].lower()
     folded = tidy(text[:LONGEST_CELL]).lower()
     return _SPACED_OUT.sub("", folded) if " " in folded else folded
