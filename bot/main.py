@@ -9,7 +9,6 @@ import click
 
 from bot.hosting.console import TranslatingContext, fit_the_code_page, system_language
 
-BAD_INPUT = 2
 # Each command's module and help. A module is imported only to run it, so that --help is instant.
 COMMANDS = {
     "demo": ("bot.demo.cli", "Watch a simulated class submit. Needs no token."),
@@ -67,6 +66,6 @@ def main(arguments: list[str] | None = None) -> int:
         return int(gradecut.main(arguments, "gradecut", standalone_mode=False, obj=language) or 0)
     except click.ClickException as error:
         click.echo(f"gradecut: {' '.join(error.format_message().split())}", err=True)
-        return BAD_INPUT
+        return click.UsageError.exit_code
     except click.Abort:
         return 130

@@ -14,6 +14,8 @@ from scipy.special import ndtr, ndtri
 from engine.evidence import Observation, Rank
 from engine.scales import Scale
 
+BATCH = 5  # members, the fewest whose scores or grades reach anyone else together
+
 # Standard deviations of the noise. Those on scores are shares of the maximum.
 BLUR = 0.04
 SLIP_BLUR = 0.08

@@ -38,9 +38,8 @@ class NewerVersion(StorageError):
 
 class WrongSecret(StorageError):
     message = N_(
-        "The secret doesn't match the data in {path}. "
-        "Restore the secret that it was written with, or set GRADECUT_DATA_DIR to a new folder to start "
-        "afresh."
+        "The secret doesn't match the data in {path}. Restore the secret that it was written with, or set "
+        "GRADECUT_DATA_DIR to a new folder to start afresh."
     )
 
 

@@ -68,6 +68,10 @@ class Server:
         copies = (self.own_copy(key.decode(errors="replace")) for key in self._exams.damaged())
         return _by_id([*listed, *filter(None, copies)])
 
+    def newest_first(self) -> list[Exam]:
+        """Exams made together keep the order in which they were listed."""
+        return sorted(self.exams.values(), key=lambda exam: exam.created, reverse=True)
+
     def file(self, exam: Exam | str) -> ExamFile:
         exam_id = exam if isinstance(exam, str) else exam.id
         if exam_id not in self._files:

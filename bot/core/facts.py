@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bot.core.figures.asides import Topic, two_exams
 from bot.core.figures.phrases import Mention
-from bot.core.figures.reading import Points, Post, Reader, Reading
+from bot.core.figures.reading import MentionedFact, Points, Post, Reader
 from bot.core.names import grade_name, place_name
 from bot.core.typed import SIZE_TOLERANCE, points_on
 from bot.core.words import N_, Words, listed, number, quoted, shortened
@@ -143,9 +143,9 @@ def _check_units(post: Post, spec: ExamSpec) -> None:
                 )
 
 
-def _agreed(readings: list[Reading]) -> tuple[Fact, ...]:
+def _agreed(readings: list[MentionedFact]) -> tuple[Fact, ...]:
     """Each fact once, unless two mentions give the same figure different values."""
-    first: dict[object, Reading] = {}
+    first: dict[object, MentionedFact] = {}
     for mention, fact in readings:
         earlier, same = first.setdefault(figure_of(fact), (mention, fact))
         if same != fact:

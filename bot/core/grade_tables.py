@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from bot.core.typed import parse_number, tidy
+from bot.core.typed import WIDEST_GAP, parse_number, plain_signs
 from bot.core.words import Words, number
 from engine.errors import N_, UserError
 from engine.scales import Rule, Scale
@@ -13,15 +13,13 @@ from engine.scales import Rule, Scale
 MOST_GRADES = 15
 LONGEST_LABEL = 10
 LONGEST_SCALE = 600
-WIDEST_GAP = 1  # between neighbours such as 80-89 and 90-100
 
 ACHIEVEMENT = re.compile(r"(?:성취도|achievement|(?:추정 ?)?분할 ?점수)[ :]*", re.IGNORECASE)
 _TITLE = re.compile(
     r"(?:grading(?: scale)?:|grades:|scale:|curve:?(?= [A-Z])|[상절]대 ?평가:?) ", re.IGNORECASE
 )
-_NUMBER = (
-    r"[0-9]+(?:\.[0-9]+|,[0-9]+(?= ?[%점,;]))?"  # the comma in `12,5%` is a decimal one, unlike `90,2>=80`
-)
+# The comma in `12,5%` is a decimal one, unlike that in `90,2>=80`.
+_NUMBER = r"[0-9]+(?:\.[0-9]+|,[0-9]+(?= ?[%점,;]))?"
 _UNIT = r"%|점|(?:pts?|points?)\b"
 _RANGE = re.compile(
     r"(?:(?P<from>>=|≥|at least)|(?P<below><=?|≤|(?<=[ :=(])(?:below|under|less than)))? ?"
@@ -106,9 +104,7 @@ class GradeTable:
 
 
 def read_table(text: str) -> GradeTable:
-    clean = (
-        re.sub("[–—−]", "-", tidy(text)).replace("∼", "~").strip(",; ") if len(text) <= LONGEST_SCALE else ""
-    )
+    clean = plain_signs(text).strip(",; ") if len(text) <= LONGEST_SCALE else ""
     title = ACHIEVEMENT.match(clean) or _TITLE.match(clean)
     is_achievement, clean = bool(ACHIEVEMENT.match(clean)), clean[title.end() if title else 0 :]
     rows, last = (is_achievement and _levels(clean)) or _plain_rows(clean) or _any_rows(clean)

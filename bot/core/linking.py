@@ -133,11 +133,9 @@ def link_all(courses: Sequence[Course], exams: dict[str, Exam]) -> dict[str, Lin
     def claimed(course: Course, part: CoursePart) -> list[Exam]:
         if part.exam == NO_EXAM or part.exam in exams:
             return [exams[part.exam]] if part.exam else []
-        subject, own, both = (
-            name_key(course.name).words,
-            name_key(part.name).words,
-            name_key(f"{course.name} {part.name}"),
-        )
+        subject = name_key(course.name).words
+        own = name_key(part.name).words
+        both = name_key(f"{course.name} {part.name}")
         for names in ({subject + own, own + subject}, {own} - {""}):
             found = [
                 exam for name in names for exam in by_words[name] if both.fits(name_key(exam.name or ""))

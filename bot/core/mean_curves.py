@@ -3,7 +3,7 @@
 import re
 
 from bot.core.grade_tables import LONGEST_SCALE, NOT_A_SCALE, check_labels, falls
-from bot.core.typed import tidy
+from bot.core.typed import plain_signs
 from bot.core.words import Words, number
 from engine.errors import UserError
 from engine.scales import Rule, Scale
@@ -20,7 +20,7 @@ def is_mean_curve(text: str) -> bool:
 
 
 def read_mean_curve(text: str) -> Scale:
-    clean = re.sub("[–−]", "-", tidy(text[:LONGEST_SCALE])).replace(" ", "")
+    clean = plain_signs(text[:LONGEST_SCALE]).replace(" ", "")
     if short := _SHORT.fullmatch(clean.lower()):
         return _centred_on(short[1].upper().removesuffix("0"), text)
     *rows, last = re.split("[,;/]", clean)

@@ -4,12 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
-from bot.core.words import Words
+from bot.core.words import N_, Words
 from engine.errors import UserError
 
 T = TypeVar("T")
 PAGE_SIZE = 8
 MOST_CHOICES = 25
+EXPIRED = N_("That button has expired. Please run the command again.")
 LINK = "link"  # in place of a handler's key
 
 

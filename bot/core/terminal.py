@@ -13,7 +13,7 @@ from bot.core.report import Chart, Report
 from bot.core.words import BOLD, CODE, Words, unstyled
 from engine.errors import UserError
 
-BAD_INPUT = 2
+BAD_INPUT = click.UsageError.exit_code
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")

@@ -17,6 +17,7 @@ LONGEST_TEXT = 60
 LARGEST_CLASS = 1_000_000
 DECIMALS = 4
 STEPS = (1.0, 0.5, 0.25, 0.1, 0.01, 0.001)  # in which papers are marked
+WIDEST_GAP = 1  # between neighbouring ranges, such as 80-89 and 90-100
 MOST_EXTRA_CREDIT = 0.2  # of the maximum
 
 NUMBER = r"(?:[0-9]+(?:[.,][0-9]+)?|\.[0-9]+)"
@@ -27,6 +28,7 @@ _KOREAN_FRACTION = re.compile(rf"{POINTS}\s*(?:만점\s*(?:에서?|중에?)?|중
 _PERCENT = re.compile(rf"({NUMBER})\s*(?:%|퍼센트|프로|percent)")
 _FULL_MARKS = re.compile(r"만점|full\s*marks?")
 _MINUS = re.compile(r"^[-−–](?=[0-9.])")  # with a space after it, it is a bullet
+_KEYBOARD_SIGNS = str.maketrans("–—−∼’", "---~'")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
 # A report card's score, the class mean and perhaps its deviation: `68/72.3` or `68/72.3(15.2)`.
 _REPORT_CARD = re.compile(rf"({NUMBER})점? ?/ ?([2-9][0-9][.,][0-9]{{1,2}})점?(?P<sd> ?\({NUMBER}\))?")
@@ -83,6 +85,11 @@ def tidy(text: str) -> str:
     return visible(unicodedata.normalize("NFKC", text))
 
 
+def plain_signs(text: str) -> str:
+    """Tidied, and with the keyboard's hyphen, tilde and apostrophe for a word processor's."""
+    return tidy(text).translate(_KEYBOARD_SIGNS)
+
+
 def parse_number(text: str) -> float:
     """A number of zero or more, with a decimal point or comma."""
     match = _POINTS.fullmatch(tidy(text).lower()) if len(text) <= LONGEST_TEXT else None
@@ -130,10 +137,8 @@ def parse_one_score(text: str) -> TypedScore:
         raise _one_or_two(text, (".".join(match.groups()), *match.groups()))
     full, *lost = re.split(r" ?[-−–] ?", tidy(text).lower()) if len(text) <= LONGEST_TEXT else [""]
     if lost and all(map(_POINTS.fullmatch, [full, *lost])):
-        out_of, points = (
-            parse_number(full),
-            round(parse_number(full) - sum(map(parse_number, lost)), DECIMALS),
-        )
+        out_of = parse_number(full)
+        points = round(parse_number(full) - sum(map(parse_number, lost)), DECIMALS)
         if points >= 0 < out_of:  # `80-90` is a guess at a range
             return TypedScore(points, out_of, is_fraction=True, is_deducted=True)
     return parse_typed(text)
@@ -319,6 +324,11 @@ def search_form(text: str) -> str:
 def runs_of(words: list[str]) -> set[str]:
     """Every stretch of neighbouring words, joined."""
     return {"".join(words[start:end]) for start, end in combinations(range(len(words) + 1), 2)}
+
+
+def listed_names(text: str) -> list[str]:
+    """`Maths, English`. With none, one empty name, for `free_name` to refuse."""
+    return [name for name in re.split(r"[,;\n、，]", text) if visible(name)] or [""]
 
 
 def free_name(text: str, taken: list[str | None]) -> str:

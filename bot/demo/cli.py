@@ -63,10 +63,8 @@ def simulate(name: str, seed: int) -> Demo:
     chosen = random.permutation(np.argsort(-keenness)[:SUBMISSIONS])
     before = CORRELATION * (everyone - everyone.mean()) / everyone.std()
     before += random.normal(0, (1 - CORRELATION**2) ** 0.5, CLASS_SIZE)
-    given, last_grades = (
-        everyone[chosen],
-        NINE_GRADE.grade_of_rank((-before).argsort().argsort() + 1, 1, CLASS_SIZE),
-    )
+    given = everyone[chosen]
+    last_grades = NINE_GRADE.grade_of_rank((-before).argsort().argsort() + 1, 1, CLASS_SIZE)
     given[list(JOKERS)] = 100
 
     with TemporaryDirectory() as folder, Store(Path(folder), Vault(f"demo {seed}")) as store:

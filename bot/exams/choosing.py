@@ -11,12 +11,13 @@ from bot.core.linking import name_key
 from bot.core.names import exam_name
 from bot.core.report import MOST_CHOICES, Choice, Menu, Question, Report, again
 from bot.core.typed import runs_of, search_form
-from bot.core.words import Words, quoted
+from bot.core.words import N_, Words, quoted
 from engine.errors import UserError
 from storage.records import Exam
 
 # Nobody may ever close a member's exam, so it is taken for granted only this long: without a name, and with.
 UNNAMED_FOR, NAMED_FOR = timedelta(hours=24), timedelta(days=14)
+GONE = N_("That exam has been deleted, or has expired.")
 ALIKE = 0.8  # of two names' letters
 
 
@@ -46,7 +47,7 @@ def suggestions(context: Context, text: str) -> list[Exam]:
         letters = iter(name)
         return all(letter in letters for letter in wanted)
 
-    found = [exam for exam in _newest_first(context) if any(map(holds_in_order, _names(exam)))]
+    found = [exam for exam in context.server.newest_first() if any(map(holds_in_order, _names(exam)))]
     return sorted(found, key=lambda exam: (not any(wanted in name for name in _names(exam)), exam.closed))
 
 
@@ -59,13 +60,13 @@ def resembling(context: Context, text: str) -> list[Exam]:
         letters = SequenceMatcher(None, search_form(name), search_form(wanted))
         return len(numbers) < 2 and (letters.ratio() >= ALIKE or name in wanted or wanted in name)
 
-    exams = (exam for exam in _newest_first(context) if wanted and not exam.closed)
+    exams = (exam for exam in context.server.newest_first() if wanted and not exam.closed)
     return [exam for exam in exams if (name := name_key(exam.name or "").words) and is_alike(name)]
 
 
 def having_words(context: Context, text: str) -> list[Exam]:
     """Those with this very name, or else with these whole words. Each channel may have its own "Midterm"."""
-    wanted, exams = search_form(text[:100]), _newest_first(context)
+    wanted, exams = search_form(text[:100]), context.server.newest_first()
     found = [exam for exam in exams if any(wanted in _runs_of_words(name) for name in _spellings(exam))]
     own = [exam for exam in found if exam.opener and exam.channel in context.channels]
     same = [exam for exam in found if is_named(exam, text) and (exam in own or not (own and exam.opener))]
@@ -88,7 +89,7 @@ def named(context: Context, text: str, *, to_submit: bool = False, new: str | No
             raise ask(found, new=new, typed=text)
         return found[0]
     if re.fullmatch("[0-9a-f]{10}", text):
-        raise UserError("That exam has been deleted, or has expired.")
+        raise UserError(GONE)
     similar = {exam.id: exam for exam in suggestions(context, text) + resembling(context, text)}
     if not similar and not new:
         raise UserError("This server has no exam like {text}.", text=text)
@@ -117,14 +118,14 @@ def current(context: Context) -> list[Exam]:
             return context.now - exam.created < NAMED_FOR and not is_elsewhere(context, exam)
         return bool(exam.name) or context.now - exam.created < UNNAMED_FOR
 
-    return [exam for exam in _newest_first(context) if not exam.closed and is_current(exam)]
+    return [exam for exam in context.server.newest_first() if not exam.closed and is_current(exam)]
 
 
 def choose(context: Context, text: str) -> Exam:
     """For reading, where a wrong guess would store nothing."""
     if text:
         return named(context, text)
-    exams = _newest_first(context)
+    exams = context.server.newest_first()
     likely = here(context, current(context)) or here(context, exams) or current(context)
     return only(likely if len(likely) == 1 else likely + [exam for exam in exams if exam not in likely])
 
@@ -133,7 +134,7 @@ def choose_among(context: Context, text: str, applies: Callable[[Exam], bool] = 
     """For changing something. A channel's own exam is meant even where the change no longer applies to it."""
     if text:
         return named(context, text)
-    exams = _newest_first(context)
+    exams = context.server.newest_first()
     exams = here(context, exams) or exams
     return only(list(filter(applies, exams)) or exams)
 
@@ -172,8 +173,3 @@ def ask(
         return Report(_("Which exam?"), lines, menus=(Menu(_("Choose an exam"), tuple(choices)),))
 
     return Question(question)
-
-
-def _newest_first(context: Context) -> list[Exam]:
-    """Exams made together keep the order in which they were listed."""
-    return sorted(context.server.exams.values(), key=lambda exam: exam.created, reverse=True)

@@ -9,15 +9,13 @@ from dataclasses import replace
 from bot.core.context import Context
 from bot.core.linking import link_all, name_key
 from bot.core.typed import runs_of
-from engine.blur import blur_grade
+from engine.blur import BATCH, blur_grade
 from engine.evidence import Recall
 from engine.scales import Scale
 from storage.courses import Courses
 from storage.exam_file import ExamFile
 from storage.records import Exam, LastGrades, MemberRow
 from storage.vault import Vault
-
-BATCH = 5
 
 
 def latest(file: ExamFile) -> Recall:

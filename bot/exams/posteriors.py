@@ -6,6 +6,7 @@ from functools import partial
 
 from bot.exams import last_grades, snapshots
 from bot.exams.snapshots import MOST_LOOKUPS
+from engine.blur import BATCH
 from engine.census import Census, Official
 from engine.cohort.conflict import has_conflict
 from engine.cohort.history import MOST_EXAMS, summarise
@@ -49,13 +50,13 @@ def evidence_of(server: Server, exam: Exam) -> Evidence:
 def _step(exam: Exam, snapshot: Snapshot) -> float:
     """Whole points give way to tenths once many scores have decimals, or somebody's announced score has."""
     announced = any(fact.value % 1 for fact in exam.facts if fact.kind in (FactKind.CUT, *EXTREMES))
-    typed = snapshot.with_decimals >= max(snapshots.BATCH, COMMON * len(snapshot.poll.scores))
+    typed = snapshot.with_decimals >= max(BATCH, COMMON * len(snapshot.poll.scores))
     return 0.1 if exam.spec.step == 1 and (announced or typed) else exam.spec.step
 
 
 def class_posterior(server: Server, exam: Exam) -> tuple[Evidence, Posterior]:
     """The one posterior that the whole server shares."""
-    if official := _official_list(server, exam):
+    if official := official_list(server, exam):
         spec = replace(exam.spec, size=len(official.scores))
         evidence = Evidence(spec, official.blurred, _list_facts(official), fair_sample=True)
         evidence = graded_nationally(evidence, exam.national_in_force)
@@ -79,7 +80,7 @@ def own_reading(row: MemberRow) -> Own | None:
     return Own(row.live.reading, row.blurred) if row.live and not row.lingers else None
 
 
-def _official_list(server: Server, exam: Exam) -> OfficialList | None:
+def official_list(server: Server, exam: Exam) -> OfficialList | None:
     return server.file(exam).official_list.get() if exam.has_official_list else None
 
 
@@ -95,7 +96,7 @@ def taught_by(server: Server, exam: Exam) -> PastExam | None:
     """What the exam teaches the estimator about this server. It takes an official mean."""
     spec, facts = exam.spec, exam.facts
     with suppress(UserError):  # one damaged exam must not take the others with it
-        if official := _official_list(server, exam):
+        if official := official_list(server, exam):
             spec, facts = replace(spec, size=len(official.scores)), _list_facts(official)
         if fact_value(facts, FactKind.MEAN) is not None:
             snapshot = snapshots.latest(server.file(exam), spec)

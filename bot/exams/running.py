@@ -8,6 +8,7 @@ from bot.core.errors import offering
 from bot.core.grading import in_percent, usual_scale
 from bot.core.report import Choice, instead
 from bot.core.words import Words
+from bot.exams.choosing import GONE
 from engine.errors import UserError
 from storage.records import Exam
 
@@ -31,7 +32,7 @@ def check_runs(context: Context, exam_id: str) -> None:
     """A button outlives a takeover, so its signature isn't enough."""
     exam = context.server.exams.get(exam_id)
     if exam is None:
-        raise UserError("That exam has been deleted, or has expired.")
+        raise UserError(GONE)
     if not may_run(context, exam):
         raise UserError("Only an organiser, or the member who runs {exam}, can do that.", exam=exam)
 

@@ -7,14 +7,13 @@ from functools import lru_cache
 
 from bot.core.context import Context
 from bot.exams import last_grades
-from engine.blur import BLUR, Noise, along_one_path, blur_score, blur_slip
+from engine.blur import BATCH, BLUR, Noise, along_one_path, blur_score, blur_slip
 from engine.errors import UserError
 from engine.evidence import ExamSpec, Observation, Poll, Slip
 from storage.exam_file import ExamFile
 from storage.records import Exam, MemberRow, Snapshot, Submission
 from storage.vault import Vault
 
-BATCH = 5
 SMALL_CLASS = 40
 # Noise below this, one time in ten, counts a whole score as having decimals, or the reverse.
 MISCOUNTED = -1.28
@@ -243,8 +242,7 @@ class OwnScore:
 def own_scores(context: Context) -> list[OwnScore]:
     """Newest first. Damaged exams are listed too, as they may hold a score."""
     found = []
-    exams = sorted(context.server.exams.values(), key=lambda exam: exam.created, reverse=True)
-    for exam in context.server.one_by_one(exams):
+    for exam in context.server.one_by_one(context.server.newest_first()):
         try:
             if (row := own_row(context, exam)).entry:
                 found.append(OwnScore(exam, row))

@@ -51,9 +51,8 @@ class Config(BaseSettings):
     def token(self) -> str:
         if self.discord_token is None:
             raise UserError(
-                "DISCORD_TOKEN isn't set. Get one at https://discord.com/developers/applications (Bot, "
-                "Reset Token) "
-                "and put DISCORD_TOKEN=… in a file named .env in this folder."
+                "DISCORD_TOKEN isn't set. Get one at https://discord.com/developers/applications (Bot, Reset "
+                "Token) and put DISCORD_TOKEN=… in a file named .env in this folder."
             )
         token = self.discord_token.get_secret_value().strip()
         _check_text("DISCORD_TOKEN", token)
@@ -188,8 +187,8 @@ def _check_whole(setting: str, comment: str) -> None:
     """Outside quotes ` #` starts a comment, which may have been meant as part of the value."""
     if _is_written(setting, rf"""^[^=]*=\s*[^\s'"].*{comment}"""):
         raise UserError(
-            "In .env, a # ends {setting} early. "
-            "Put the value in single quotes, or the comment on its own line.",
+            "In .env, a # ends {setting} early. Put the value in single quotes, or the comment on its own "
+            "line.",
             setting=setting,
         )
 

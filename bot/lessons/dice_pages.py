@@ -101,8 +101,7 @@ def _prior(_: Words, lesson: DiceLesson) -> LessonPage:
         GAP,
         _(
             "**Beta(a, b)** is such a curve. Read it as having already seen **a** ones and **b** other "
-            "faces. "
-            "Its height is in proportion to"
+            "faces. Its height is in proportion to"
         ),
         code("θ^(a−1)·(1−θ)^(b−1)"),
         _("Its mean is a/(a+b), and the larger a+b is, the narrower it is. Beta(1, 1) is flat."),
@@ -154,10 +153,8 @@ def _posterior(_: Words, lesson: DiceLesson) -> LessonPage:
 
 def _loaded(_: Words, lesson: DiceLesson) -> LessonPage:
     rolls = lesson.rolls
-    fair, loaded = (
-        _chance(float(rolls.log_chance_if_fair(rolls.ones))),
-        _chance(lesson.prior.log_chance(rolls)),
-    )
+    fair = _chance(float(rolls.log_chance_if_fair(rolls.ones)))
+    loaded = _chance(lesson.prior.log_chance(rolls))
     lines = (
         _("Give two causes 50% each, and ask how likely each makes exactly k ones."),
         GAP,

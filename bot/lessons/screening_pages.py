@@ -98,8 +98,8 @@ def _proportion(_: Words, lesson: ScreeningLesson) -> LessonPage:
     following = lesson.test.given(step.posterior).shares.precision
     lines = (
         _(
-            "Both causes are divided by the same P(B), so it can't favour either. **∝** means “in proportion"
-            " to”:"
+            "Both causes are divided by the same P(B), so it can't favour either. **∝** means “in proportion "
+            "to”:"
         ),
         bold(_("posterior ∝ likelihood × prior")),
         GAP,
@@ -143,8 +143,7 @@ def _errors(_: Words, lesson: ScreeningLesson) -> LessonPage:
         _("Lower the bar for a positive, and misses fall while false alarms rise."),
         _(
             "Medicine often takes that trade. A false alarm usually costs worry and a second test, but a "
-            "miss "
-            "sends someone home untreated. So a first test casts a wide net, and a second one confirms."
+            "miss sends someone home untreated. So a first test casts a wide net, and a second one confirms."
         ),
     )
     return LessonPage(_("Two ways to be wrong"), lines)

@@ -133,8 +133,7 @@ def _seeing(_: Words, lesson: SimpsonLesson) -> LessonPage:
 def _doing(_: Words, lesson: SimpsonLesson) -> LessonPage:
     lines = (
         _(
-            "**do(T)** means that we give T to everyone, whatever their group. That cuts Z→T, so both "
-            "sides "
+            "**do(T)** means that we give T to everyone, whatever their group. That cuts Z→T, so both sides "
             "get **P(z)**, z's share of everyone."
         ),
         *worked("P(R|do(T))", "Σ P(R|T,z)·P(z)"),
@@ -180,9 +179,8 @@ def _shift(_: Words, lesson: SimpsonLesson) -> LessonPage:
         GAP,
         _(
             "P(R|T) has the old mix, P(z|T), built in, so it can fail once the mix shifts. A model trained "
-            "at one "
-            "hospital can fail at the next in this way. The group-wise forecast holds while each group's own"
-            " rate does."
+            "at one hospital can fail at the next in this way. The group-wise forecast holds while each "
+            "group's own rate does."
         ),
     )
     return LessonPage(_("Why a prediction fails when the mix shifts"), lines)

@@ -8,7 +8,7 @@ from scipy.special import ndtr, ndtri
 from bot.core.names import capital_grade_name
 from bot.core.words import Words, bold, chance, code, number, percent
 from bot.lessons.service import LessonPage
-from bot.lessons.update import UpdateLesson, belief, standing
+from bot.lessons.update import UpdateLesson, belief, points, standing
 from bot.lessons.views import GAP, decimal, ends, significant, worked
 from engine.results import Z90
 from engine.textbook import data_weight
@@ -188,7 +188,7 @@ def _cuts(_: Words, lesson: UpdateLesson) -> LessonPage:
         total = (
             f"{_points(lesson, held.mean)}{'−' if z < 0 else '+'}{number(abs(z), 3)}×{_spreads(lesson)[1]}"
         )
-        cut = code(f"{total} = {number(held.mean + z * lesson.sd, 1 if lesson.spec.max_score > 20 else 2)}")
+        cut = code(f"{total} = {points(lesson, held.mean + z * lesson.sd)}")
         return f"{name} ({number(top)}%) {cut}"
 
     lines = (

@@ -8,7 +8,7 @@ from bot.core.chat.request import Request
 from bot.core.expiry import GRACE, KEPT_FOR
 from bot.core.names import exam_name
 from bot.core.report import Choice, Report, Section, instead, link
-from bot.core.words import N_, Words, bulleted
+from bot.core.words import N_, Words, bulleted, listed
 from bot.exams.commands import WHICH_EXAM
 from bot.privacy import service
 from bot.privacy.service import Holdings
@@ -137,7 +137,7 @@ def _holdings_lines(_: Words, mine: Holdings) -> tuple[str, ...]:
     if mine.opened:
         lines.append(_("A code, with no id, that lets you run: {names}", names=_names(_, mine.opened)))
     if mine.courses:
-        names = _listed([course.name for course in mine.courses])
+        names = listed([course.name for course in mine.courses], MOST_NAMED)
         lines.append(_("Your own marks in: {names}", names=names))
     if mine.unreadable:
         names = _names(_, mine.unreadable)
@@ -151,8 +151,4 @@ def _holdings_lines(_: Words, mine: Holdings) -> tuple[str, ...]:
 
 
 def _names(_: Words, exams: tuple[Exam, ...]) -> str:
-    return _listed([exam_name(_, exam) for exam in exams])
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join(names[:MOST_NAMED]) + (", …" if len(names) > MOST_NAMED else "")
+    return listed([exam_name(_, exam) for exam in exams], MOST_NAMED)

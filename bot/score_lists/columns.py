@@ -159,12 +159,13 @@ def _head_counts(scores: Field, fields: list[Field]) -> tuple[Field, bool] | Non
     if scores.table.export.name or any(has(field.header.text, "name id") for field in who):
         return None
     is_distinct, is_headed = len(set(values)) == len(values), bool(scores.table.top.cells)
-    in_order = len(values) > 2 and values in (sorted(values), sorted(values, reverse=True))
-    whole = [f for f in fields if f is not scores and f.numbers and all(map(float.is_integer, f.numbers))]
-    for field in sorted(whole, key=lambda field: field.role is not Role.HEAD_COUNT):
+    in_order = _is_sorted(values)
+    others = [field for field in fields if field is not scores and field.numbers]
+    whole = [field for field in others if all(map(float.is_integer, field.numbers))]
+    for field in [one for one in whole + others if one.role is Role.HEAD_COUNT] + whole:
         is_short, is_after = field.header.text in MAYBE_HEAD_COUNTS, field.place > scores.place
         if _is_numbering(field.numbers, 10 * SMALLEST_ID):  # 1, 2, 3 may be head counts too, by chance
-            is_named, may_be = False, in_order and is_headed and is_after
+            is_named, may_be = False, in_order and is_after and (is_headed or not _is_sorted(field.numbers))
         else:
             is_named = is_short and (is_after or field.header.text == "n")
             may_be = in_order or (is_headed and not who)
@@ -173,6 +174,10 @@ def _head_counts(scores: Field, fields: list[Field]) -> tuple[Field, bool] | Non
         if is_distinct and may_be and (is_short or field.role is Role.UNKNOWN):
             return field, False
     return None
+
+
+def _is_sorted(numbers: list[float]) -> bool:
+    return len(numbers) > 2 and sorted(numbers) in (numbers, numbers[::-1])
 
 
 def _find(wanted: str, offers: list[Field], everything: list[Field]) -> Field:

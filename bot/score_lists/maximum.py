@@ -89,10 +89,8 @@ def both_maxima(
     bare = [score.points for score in scores if not score.out_of]
     if reading.out_of:
         return reading.max_score or (reading.out_of if reading.out_of > 1 else USUAL_MAXIMUM), reading.out_of
-    maximum, fractions = (
-        reading.max_score or stated or USUAL_MAXIMUM,
-        {one.maximum for one in scores if one.maximum},
-    )
+    maximum = reading.max_score or stated or USUAL_MAXIMUM
+    fractions = {one.maximum for one in scores if one.maximum}
     if bare and stated and stated != maximum:
         raise _which(_DIFFERENT, stated, maximum)
     if may_be_shares and bare and max(bare) < 2 < maximum and not all(map(float.is_integer, bare)):

@@ -94,12 +94,14 @@ class Table:
 
 
 def filled_rows(sheet: list[list[str]]) -> list[Row]:
-    """One line of scores, perhaps below a line of names, is turned into a column."""
+    """One line of scores, perhaps beside a line of names or head counts, is turned upright."""
     rows = [Row(n, cells) for n, raw in enumerate(sheet, 1) if any(cells := [cell.strip() for cell in raw])]
     if len(rows) in (1, 2) and len(rows[-1].numbers_at) > len(rows):
         names = rows[0].filled[:SAMPLE_ROWS] if rows[1:] else [""]
-        if not (score_in(names[0]) or any(map(surely_a_header, names[1:]))):
-            rows = [Row(n, [cell.rpartition(": ")[2]]) for n, cell in enumerate(rows[-1].filled, 1)]
+        above_scores = names if score_in(rows[-1].filled[0]) else names[1:]
+        if not (score_in(names[0]) or any(map(surely_a_header, above_scores))):
+            across = filter(any, zip_longest(*(row.cells for row in rows), fillvalue=""))
+            rows = [Row(n, [cell.rpartition(": ")[2] for cell in cells]) for n, cells in enumerate(across, 1)]
     if len(rows) > MOST_ROWS + SAMPLE_ROWS:
         raise UserError(TOO_MANY_ROWS, limit=MOST_ROWS)
     if any(any(row.cells[MOST_COLUMNS:]) for row in rows):

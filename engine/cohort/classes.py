@@ -73,11 +73,9 @@ class Classes:
         """Where a score falls in each class, smoothly. The whole part is how many students are below."""
         seating = self.seating
         scores = np.empty((len(self.scores), len(seating.seats) + 2))
-        scores[:, 0], scores[:, 1:-1], scores[:, -1] = (
-            seating.grid.edges[0],
-            self.scores,
-            seating.grid.edges[-1],
-        )
+        scores[:, 0] = seating.grid.edges[0]
+        scores[:, 1:-1] = self.scores
+        scores[:, -1] = seating.grid.edges[-1]
         return Lines(scores, np.concatenate([[0], seating.seats, [seating.size + 1 - 1e-6]]))
 
     def lowest_scores(self, scale: Scale) -> Array:

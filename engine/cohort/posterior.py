@@ -187,10 +187,8 @@ class CohortPosterior:
             lowest = spec.scale.thresholds(*(own if said is None else said + 0 * own for said, own in told))
             return np.where(lowest > spec.ceiling, np.inf, lowest.clip(0))
         lowest = self.classes.lowest_scores(spec.scale)
-        least, highest = (
-            fact_value(announced.ranked, FactKind.LOWEST),
-            fact_value(announced.ranked, FactKind.HIGHEST),
-        )
+        least = fact_value(announced.ranked, FactKind.LOWEST)
+        highest = fact_value(announced.ranked, FactKind.HIGHEST)
         highest = np.inf if highest is None else highest
         lowest = np.where(lowest < np.inf, lowest.clip(least, highest), np.inf)
         stated = [

@@ -100,8 +100,8 @@ class Screening:
         if np.isnan(log_odds).any():
             raise UserError(
                 "Result {number} is impossible: these rates and any earlier results give it no chance at "
-                "all, so "
-                "Bayes' rule would divide by zero. Move a rate away from 0 or 100%, or change the result.",
+                "all, so Bayes' rule would divide by zero. Move a rate away from 0 or 100%, or change the "
+                "result.",
                 number=int(np.isnan(log_odds).argmax()),
             )
         # Only a certainty is shown as 0 or 1.

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple, TypeVar
 from cachetools import TTLCache
 from cryptography.fernet import Fernet
 
-from bot.core.report import Action, Form, Report
+from bot.core.report import EXPIRED, Action, Form, Report
 from bot.core.words import Words
 from engine.errors import UserError
 from storage.vault import Vault
@@ -88,10 +88,8 @@ class CustomIds:
             body = ""
         if not 0 < len(body.encode()) <= LONGEST - SIGNATURE:
             key = Fernet.generate_key()
-            sealed, owners = (
-                Fernet(key).encrypt_at_time(body.encode(), 0).decode(),
-                self._owners(server_id, member),
-            )
+            sealed = Fernet(key).encrypt_at_time(body.encode(), 0).decode()
+            owners = self._owners(server_id, member)
             self._held[self._name(key.decode())] = Held(*owners, sealed, None if body else action)
             body = key.decode()
         return self._signature(body, server_id, member) + body
@@ -109,7 +107,7 @@ class CustomIds:
                 return Action(
                     key, dict(zip(HANDLERS[key].arguments, arguments, strict=False)), bool(in_place)
                 )
-        raise UserError("That button has expired. Please run the command again.")
+        raise UserError(EXPIRED)
 
     def forget(self, server_id: int, member: int | None = None) -> None:
         """Drops what is held for one member, or for a whole server. It may hold what was typed."""

@@ -7,7 +7,7 @@ from io import BytesIO
 
 import discord
 
-from bot.core.report import LINK, MOST_CHOICES, Action, Choice, Report
+from bot.core.report import LINK, MOST_CHOICES, Action, Chart, Choice, Report
 from bot.core.words import BOLD, CODE, MENTION, bold, shortened, unstyled
 
 COLOUR = 0x2563EB
@@ -56,9 +56,7 @@ def message(report: Report, issue: Callable[[Action], str]) -> Message:
             break
     while not _fits(embeds) and embeds[-1].fields:
         embeds[-1].remove_field(-1)
-    chart = report.chart
-    files = [discord.File(BytesIO(chart.png), CHART_NAME, description=chart.description)] if chart else []
-    return Message(embeds, files, _view(report, issue))
+    return Message(embeds, [_file(report.chart)] if report.chart else [], _view(report, issue))
 
 
 def as_text(report: Report, issue: Callable[[Action], str]) -> Message:
@@ -74,6 +72,11 @@ def as_text(report: Report, issue: Callable[[Action], str]) -> Message:
 
 def as_bare_text(report: Report, issue: Callable[[Action], str]) -> Message:
     return as_text(replace(report, menus=(), buttons=()), issue)
+
+
+def _file(chart: Chart) -> discord.File:
+    description = shortened(unstyled(chart.description), LONGEST_FIELD)
+    return discord.File(BytesIO(chart.png), CHART_NAME, description=description)
 
 
 def _embeds(report: Report, longest: int) -> list[discord.Embed]:
@@ -132,7 +135,11 @@ def _view(report: Report, issue: Callable[[Action], str]) -> discord.ui.View:
         ]
         view.add_item(discord.ui.Select(custom_id=f"menu {place}", placeholder=menu.prompt, options=options))
     lone = [menu.lone for menu in report.menus if len(menu.choices) == 1]
-    for button in (*lone, *report.buttons)[: BUTTONS_A_ROW * (ROWS - len(menus))]:
+    # They follow the report's own buttons where one of those is the next step.
+    buttons = (
+        (*report.buttons, *lone) if any(one.primary for one in report.buttons) else (*lone, *report.buttons)
+    )
+    for button in buttons[: BUTTONS_A_ROW * (ROWS - len(menus))]:
         label = unstyled(button.label)[:80]
         if button.action.key == LINK:
             view.add_item(discord.ui.Button(label=label, url=str(button.action.options["url"])))

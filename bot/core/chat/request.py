@@ -24,6 +24,7 @@ T = TypeVar("T")
 # Discord waits three seconds for an acknowledgement. One with a chart must leave early, and in no long queue.
 ANSWER_WITHIN, MOST_UPLOADING = 1.6, 60
 UNANSWERABLE = (10015, 10062, 40060, 50027)  # the interaction has expired, or somebody else has answered it
+RESTARTING = N_("The bot is restarting, so nothing was saved. Try again in a minute.")
 PERMISSIONS = {
     "view_channel": N_("View Channel"),
     "send_messages": N_("Send Messages"),
@@ -107,10 +108,8 @@ class Request:
         try:
             return await channel.send(embeds=public.embeds, files=public.files, view=public.view)
         except discord.Forbidden as error:
-            needed, own = (
-                ("view_channel", sending, "embed_links", "attach_files"),
-                self.interaction.app_permissions,
-            )
+            needed = ("view_channel", sending, "embed_links", "attach_files")
+            own = self.interaction.app_permissions
             lacking = ", ".join(self.words(PERMISSIONS[one]) for one in needed if not getattr(own, one))
             if lacking:
                 raise UserError(
@@ -177,7 +176,7 @@ class Request:
     async def _report(self, handler: Callable[[], Awaitable[Report]], *, accepted: bool) -> Report:
         try:
             if not accepted:
-                raise UserError("The bot is restarting, so nothing was saved. Try again in a minute.")
+                raise UserError(RESTARTING)
             self.client.rate_limit.admit(self.member, discord.utils.utcnow())
             return await handler()
         except Exception as error:

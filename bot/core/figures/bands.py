@@ -5,9 +5,7 @@ from math import inf
 from typing import NamedTuple
 
 from bot.core.figures.phrases import NUMBER_WORDS, Mention
-from bot.core.typed import TypedScore, parse_number, parse_typed
-
-WIDEST_GAP = 1  # between neighbours such as 80-89 and 90-100
+from bot.core.typed import WIDEST_GAP, TypedScore, parse_number, parse_typed
 
 
 class ScoreBand(NamedTuple):

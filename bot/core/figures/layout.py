@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from bot.core.figures.phrases import NAMES, START
-from bot.core.typed import NUMBER, tidy
+from bot.core.typed import NUMBER, plain_signs
 
 _STRUCK = re.compile(r"~~([^~\n]{1,200})~~")
 _MARKUP = re.compile(r"https?://\S+|<(?:[@#][!&]?|t:|a?:\w{1,32}:)[0-9]+(?::\w)?>|:[a-z_]{2,32}:|\*\*|`|\|\|")
@@ -41,8 +41,7 @@ def plain_text(post: str) -> tuple[str, list[str]]:
 
 def _plain_line(line: str) -> str:
     """A title ends in a colon, and an item of a list starts with a bullet."""
-    plain = tidy(_MARKUP.sub("", line.strip(" ").replace("\t", " | ")))
-    plain = re.sub("[–—−]", "-", plain).replace("’", "'").replace("∼", "~")
+    plain = plain_signs(_MARKUP.sub("", line.strip(" ").replace("\t", " | ")))
     plain = _BULLET.sub(lambda found: "• " if found[1] else "", plain)
     return f"{plain}:" if _TITLE.fullmatch(line.strip()) and not plain.endswith(":") else plain
 

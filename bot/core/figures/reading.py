@@ -17,7 +17,7 @@ from engine.errors import UserError
 from engine.evidence import SHARE_BELOW, ExamSpec, Fact, FactKind
 
 Points = Callable[[TypedScore], float]
-Reading = tuple[Mention, Fact]
+MentionedFact = tuple[Mention, Fact]
 _QUARTILES = {share: kind for kind, share in SHARE_BELOW.items()}
 
 
@@ -105,11 +105,11 @@ class Reader:
     points: Points
     size: int | None
 
-    def own(self) -> list[Reading]:
+    def own(self) -> list[MentionedFact]:
         readings = [(one, fact) for one in self.post.own for fact in self._facts(one)]
         return sorted([*readings, *self._counts(), *self._levels()], key=lambda pair: pair[0].start)
 
-    def national(self) -> list[Reading]:
+    def national(self) -> list[MentionedFact]:
         nationwide = replace(self, spec=replace(self.spec, scale=scales.CSAT))
         return [(one, fact) for one in self.post.national for fact in nationwide._facts(one)]
 
@@ -174,7 +174,7 @@ class Reader:
             )
         return is_highest
 
-    def _counts(self) -> Iterator[Reading]:
+    def _counts(self) -> Iterator[MentionedFact]:
         found, everyone = self.post.borders(self.spec)
         # Where a few were absent, counts from both ends would contradict each other.
         is_short = everyone and self.spec.size and everyone != self.spec.size
@@ -183,7 +183,7 @@ class Reader:
             if value <= self.spec.ceiling:
                 yield from _on_one_side(border.mention, value, border.many, border.is_above)
 
-    def _levels(self) -> Iterator[Reading]:
+    def _levels(self) -> Iterator[MentionedFact]:
         """`A 21.5%, B 30%` on the exam's own thresholds, or as 성취도 beside numbered grades."""
         mentions, scale = self.post.having("level"), self.spec.scale
         shares = [how_many(one) for one in mentions if "share" in one.parts]
@@ -207,7 +207,7 @@ class Reader:
                 yield from _on_one_side(mention, bound, total, is_above=True)
 
 
-def _on_one_side(mention: Mention, value: float, many: float, is_above: bool) -> Iterator[Reading]:
+def _on_one_side(mention: Mention, value: float, many: float, is_above: bool) -> Iterator[MentionedFact]:
     if "share" in mention.parts and many:
         below = round(1 - many / 100 if is_above else many / 100, 6)
         yield from ((mention, fact) for fact in _percentile(value, below))

@@ -8,7 +8,7 @@ from bot.core.context import Context
 from bot.exams import choosing, weeks
 from bot.exams.cuts.service import ExamSummary, class_summary
 from bot.exams.cuts.summary import Summary
-from bot.exams.posteriors import class_posterior, evidence_of, fitted
+from bot.exams.posteriors import class_posterior, evidence_of, fitted, official_list
 from engine.errors import UserError
 from engine.evidence import FactKind
 from engine.results import Range
@@ -60,7 +60,7 @@ def exam_view(server: Server, exam_id: str) -> BoardView:
 def exam_source(server: Server, exam_id: str) -> object:
     if (exam := server.exams.get(exam_id)) is None:
         return None
-    official = server.file(exam).official_list.get() if exam.has_official_list else None
+    official = official_list(server, exam)
     return (
         exam.name,
         exam.closed,

@@ -16,7 +16,7 @@ from bot.core.canvas import (
 )
 from bot.core.names import capital_grade_name
 from bot.core.report import Chart
-from bot.core.words import Words, number, shortened, unstyled
+from bot.core.words import Words, number, unstyled
 from bot.exams.cuts.lines import mean_line
 from bot.exams.cuts.summary import Summary
 from engine.results import Curve, Floats
@@ -26,7 +26,6 @@ MARKER_TOP, MEAN_TOP, PLOT_TOP, PLOT_BOTTOM, STRIP_BOTTOM, LEGEND_TOP = 14, 76, 
 PLOT_HEIGHT = PLOT_BOTTOM - PLOT_TOP  # at most 255, so that a height is a byte
 DASH = 10
 PERCENTILES = ("90+", "75+", "50+", "25+", "0+")  # the bands of a scale with no grades
-LONGEST_ALT_TEXT = 1024  # Discord's limit
 VEIL = 2  # a strength
 _HEIGHTS = np.arange(PLOT_HEIGHT, 0, -1, dtype=np.uint8)[:, None]  # of each row, above the axis
 
@@ -76,7 +75,7 @@ def _alt_text(_: Words, summary: Summary) -> str:
         if cut.score
     )
     lines = [_("The class's score curve"), mean_line(_, summary), ", ".join(cuts)]
-    return shortened(unstyled(". ".join(lines)), LONGEST_ALT_TEXT)
+    return ". ".join(lines)
 
 
 def _extent(summary: Summary) -> tuple[float, float]:

@@ -72,10 +72,8 @@ def trend_chart(_: Words, shown: tuple[ShownCuts, ...], scale: Scale) -> Chart:
     known = cuts[np.isfinite(cuts)] if np.isfinite(cuts).any() else np.zeros(1)
     margin = max(np.ptp(known), 1) / 20
     span, (left, top, floor) = (known.min() - margin, known.max() + margin), (80, 70, 405)
-    xs, (middles, lows, highs) = (
-        np.linspace(left + 36, RIGHT - 36, len(shown)),
-        np.interp(cuts, span, (floor, top)),
-    )
+    xs = np.linspace(left + 36, RIGHT - 36, len(shown))
+    middles, lows, highs = np.interp(cuts, span, (floor, top))
     with sheet.sheet(HEIGHT) as drawn:
         for grade, colour in enumerate(
             map(sheet.hex_colour, grade_colours(len(scale.labels))[: len(middles)])

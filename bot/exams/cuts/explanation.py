@@ -6,7 +6,7 @@ from bot.core.facts import fact_name
 from bot.core.names import capital_grade_name
 from bot.core.report import Section
 from bot.core.words import Words, bold, code, dotted, listed, number, points
-from bot.exams.cuts.lines import share_text
+from bot.exams.cuts.lines import TEXTBOOK_FACTS, share_text
 from bot.exams.cuts.summary import Summary
 from engine.evidence import FactKind, fact_value
 from engine.ledger import Cause, Ledger, Move, Terms, ledger
@@ -140,7 +140,7 @@ def _step_lines(_: Words, summary: Summary, terms: Terms, step: Move) -> tuple[s
             )
         case Cause.FACTS:
             facts = listed([fact_name(_, fact) for fact in summary.evidence.facts], MOST_FACTS_NAMED)
-            only = _("Of the facts, the textbook model uses only the mean and the standard deviation.")
+            only = _(TEXTBOOK_FACTS)
             is_partly_used = update.facts < len(summary.evidence.facts)
             return _("by what was announced: {facts}.", facts=facts), only if is_partly_used else ""
     return (_.plural("by {count} report-card rank.", "by {count} report-card ranks.", update.slips),)

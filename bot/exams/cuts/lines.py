@@ -15,6 +15,8 @@ from engine.scales import FIVE_GRADE, LANDMARKS, NINE_GRADE, UNGRADED, Rule, Sca
 WORTH_MENTIONING = 0.03  # a grade's probability
 MOST_RUNNERS_UP = 3
 WAITING = N_("Scores join in blurred batches, so the newest few may be waiting.")
+LITTLE_KNOWN = N_("Little is known yet, so take this as a rough guess. It sharpens as classmates submit.")
+TEXTBOOK_FACTS = N_("Of the facts, the textbook model uses only the mean and the standard deviation.")
 RANGES = N_("Brackets give 90% ranges, for this class only.")
 
 
@@ -136,9 +138,7 @@ def cautions(_: Words, summary: Summary) -> tuple[str, ...]:
             )
         )
     if summary.rests_on_little and not summary.rank:
-        lines.append(
-            _("Little is known yet, so take this as a rough guess. It sharpens as classmates submit.")
-        )
+        lines.append(_(LITTLE_KNOWN))
     lines.append(small_class_note(_, summary.scale, size))
     if size and count > size:
         lines.append(

@@ -145,10 +145,8 @@ def _with_row(of_class: Summary, shared: Posterior, row: MemberRow) -> Summary:
 
 def _remember_cuts(server: Server, exam: Exam, posterior: Posterior) -> None:
     table = server.file(exam).trend
-    trend, shown = (
-        table.get(if_damaged=()) or (),
-        ShownCuts(posterior.estimate.count, posterior.estimate.cuts),
-    )
+    trend = table.get(if_damaged=()) or ()
+    shown = ShownCuts(posterior.estimate.count, posterior.estimate.cuts)
     if trend and [cut.grade for cut in trend[-1].cuts] != [cut.grade for cut in shown.cuts]:
         trend = ()  # national cuts have come or gone
     if not trend or trend[-1] != shown:

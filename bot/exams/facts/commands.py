@@ -7,7 +7,7 @@ from bot.core.names import exam_name
 from bot.core.report import MOST_CHOICES, Choice, Menu, Report, Section, again
 from bot.core.words import N_, Words, bulleted
 from bot.exams.commands import EXAM, WHICH_EXAM
-from bot.exams.cuts.lines import basis, cautions, cuts_section
+from bot.exams.cuts.lines import TEXTBOOK_FACTS, basis, cautions, cuts_section
 from bot.exams.cuts.service import ExamSummary
 from bot.exams.facts import service
 from bot.exams.facts.service import fact_key
@@ -51,7 +51,7 @@ def _facts_report(_: Words, known: ExamSummary) -> Report:
     if not names:
         hint = _("None yet. Add what was announced: `mean 52.3`, `grade 1 cut 75`, `5 got 90 or more`.")
         return Report(title, (hint,))
-    unused = _("Of the facts, the textbook model uses only the mean and the standard deviation.")
+    unused = _(TEXTBOOK_FACTS)
     removals = [Choice(name, again(exam=exam.id, fact="", remove=key)) for key, name in names.items()]
     return Report(
         title,

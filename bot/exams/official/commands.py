@@ -93,20 +93,19 @@ def _preview(_: Words, found: Preview, counted: str) -> Report:
         _("Names and ids are not kept, and the list itself is never shown."),
     )
     columns, rows = column_choices(_, found.read.others), counting_choices(_, found.read, counted)
-    menus = (Menu(_("Read another column"), columns), Menu(_("Count skipped rows after all"), rows))
-    # A lone choice is a button.
-    columns = tuple(Choice(_("Read {column}", column=one.label), one.action) for one in columns)
-    lone = [choices[0] for choices in (columns, rows) if len(choices) == 1]
+    menus = (
+        Menu(_("Read another column"), columns, _("Read: ")),
+        Menu(_("Count skipped rows after all"), rows),
+    )
     return Report(
         _("Import the official list for {exam}?", exam=exam_name(_, exam)),
         lines,
         sections=(Section(_("What members will see"), visible),),
         footer=_(BEGIN_AGAIN),
-        menus=tuple(menu for menu in menus if len(menu.choices) > 1),
+        menus=menus,
         buttons=(
             Choice(_("Import: this is the whole class"), again(exam=exam.id, confirmed=True), primary=True),
             cancel_button(_("Cancel")),
-            *lone,
         ),
     )
 

@@ -7,9 +7,8 @@ import numpy as np
 from bot.core.context import Context
 from bot.exams import choosing
 from bot.exams.cuts.service import ExamSummary, class_summary
-from bot.exams.snapshots import BATCH
 from bot.score_lists.results import ScoreList
-from engine.blur import BLUR
+from engine.blur import BATCH, BLUR
 from engine.errors import UserError
 from engine.evidence import Poll
 from storage.exam_file import ExamFile

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 import discord
 
 from bot.core.chat.client import NETWORK_ERRORS, Client
-from bot.core.chat.request import Request
+from bot.core.chat.request import RESTARTING, Request
 from bot.score_lists.process import read_in_a_process
 from bot.score_lists.results import LARGEST_FILE, TOO_LARGE, Reading, ScoreList
 from engine.errors import UserError
@@ -35,7 +35,7 @@ class Uploads:
         try:
             async with self._turns.setdefault(server, asyncio.Lock()), self._places:
                 if request.client.stopping:
-                    raise UserError("The bot is restarting, so nothing was saved. Try again in a minute.")
+                    raise UserError(RESTARTING)
                 # On a thread alone, a long file would hold the GIL against everyone's replies.
                 return await asyncio.to_thread(read_in_a_process, await _download(file), reading)
         finally:

@@ -19,9 +19,8 @@ from storage.exam_file import ExamFile
 from storage.records import Exam
 
 MOST_ROUNDS = 4  # each lets a member count towards two more snapshots
-WIDEST_RATIO = (
-    5  # of its maxima. Under far-apart ones, the noise on an unchanged percentage would average out
-)
+# Of its maxima. Under far-apart ones, the noise on an unchanged percentage would average out.
+WIDEST_RATIO = 5
 
 
 def remark(context: Context, which: str, max_score: float | None, *, confirmed: int) -> Exam:
@@ -47,10 +46,8 @@ def mend_maximum(context: Context, old: Exam, new: Exam, *, confirmed: int) -> E
 
 
 def _marked_again(old: Exam, max_score: float) -> Exam:
-    is_whole, scale = (
-        max_score >= (old.whole_max or 0),
-        carried_over(old.scale, old.spec.max_score, max_score),
-    )
+    is_whole = max_score >= (old.whole_max or 0)
+    scale = carried_over(old.scale, old.spec.max_score, max_score)
     base = replace(old, scale=scale, expectation=Expectation(), whole_max=None if is_whole else old.whole_max)
     new = replace(base, **configured({"max": max_score}, base), facts=(), closed=False)
     if (new.whole_max or max_score) != (old.whole_max or old.spec.max_score):

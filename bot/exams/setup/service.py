@@ -19,7 +19,7 @@ from bot.core.linking import link_all
 from bot.core.names import exam_name
 from bot.core.report import Page, Question, confirm_deletion, page_of
 from bot.core.settings import Given, configured
-from bot.core.typed import NUMBER, free_name, parse_number, visible
+from bot.core.typed import NUMBER, free_name, listed_names, parse_number, visible
 from bot.core.words import N_
 from bot.exams import choosing, snapshots
 from bot.exams.announcements import MULTIPLE_CHOICE
@@ -55,7 +55,7 @@ class ListedExam:
 
 def create(context: Context, names: str, given: Given) -> list[Exam]:
     """One exam, or several with the same settings from a list of names."""
-    listed = [name for name in re.split(r"[,;\n、，]", names) if visible(name)] or [""]
+    listed = listed_names(names)
     if len(listed) > MOST_AT_ONCE:
         raise UserError("At most {most} exams can be made at once.", most=MOST_AT_ONCE)
     taken, own = [exam.name for exam in context.server.exams.values()], {}

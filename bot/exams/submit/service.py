@@ -6,7 +6,7 @@ from functools import partial
 
 from bot.core.context import Context
 from bot.core.grading import make_spec
-from bot.core.report import Question
+from bot.core.report import EXPIRED, Question
 from bot.core.typed import TypedScore, parse_one_score, parse_slip, points_on, slip_has_size
 from bot.exams import choosing, last_grades, opening, snapshots
 from bot.exams.cuts.service import NONE_HERE, confirmed_row, own_summaries
@@ -96,7 +96,7 @@ def give_last_grade(context: Context, which: str, label: str) -> Exam:
     if row.entry is None:
         raise UserError(NONE_HERE, exam=exam)
     if not exam.spec.scale.has_seats or label not in exam.spec.scale.labels:  # the scale has changed since
-        raise UserError("That button has expired. Please run the command again.")
+        raise UserError(EXPIRED)
     last_grades.give(file, file.key(context.member), row, exam.spec.scale, label, context.server.vault)
     return exam
 

@@ -1,6 +1,5 @@
 """Making, changing and deleting courses."""
 
-import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -12,7 +11,7 @@ from bot.core.expiry import expiring_soon
 from bot.core.grading import checked_size, make_spec, scale_max, scale_name
 from bot.core.linking import LinkedCourse, LinkedPart, grading_named, link_all, name_key
 from bot.core.report import Choice, Menu, Page, Question, Report, again, confirm_deletion, page_of
-from bot.core.typed import free_name, parse_number, search_form, visible
+from bot.core.typed import free_name, listed_names, parse_number, search_form
 from bot.core.words import N_, Words
 from bot.exams import choosing
 from bot.exams.running import assumed_scale, remember_scale
@@ -47,7 +46,7 @@ class SavedCourse:
 def create(context: Context, names: str, changes: CourseChanges) -> list[SavedCourse]:
     """One course, or several with the same settings from a list of names. All of them or none."""
     server, stored = context.server, Courses(context.server)
-    listed = [name for name in re.split(r"[,;\n、，]", names) if visible(name)] or [""]
+    listed = listed_names(names)
     if len(stored.all) + len(listed) > MOST_COURSES:
         raise UserError(
             "A server holds at most {most} courses. Make room with `/course delete`.", most=MOST_COURSES

@@ -7,14 +7,13 @@ from PIL import Image, ImageDraw
 from bot.core.canvas import FULL, GAP, GREY, INK, WIDTH, Canvas, Strengths, grade_colours, lettering, pill
 from bot.core.names import capital_grade_name
 from bot.core.report import Chart
-from bot.core.words import Words, number, shortened, unstyled
+from bot.core.words import Words, number
 from bot.semester.need.answer import score_line
 from bot.semester.need.plan import Plan
 from engine.results import Floats
 from engine.semester.needs import EVEN, SURE, Need, Verdict
 
 MOST_CURVES = 4
-LONGEST_DESCRIPTION = 1000
 LEFT, RIGHT, TOP, BOTTOM, LEGEND_TOP, CAPTION_TOP = 110, WIDTH - 50, 84, 394, 8, 454
 RIM = 12  # around the plot, for the width of a line or a dot
 
@@ -44,8 +43,8 @@ def chance_chart(_: Words, plan: Plan) -> Chart | None:
     canvas.paint_centred(WIDTH / 2, CAPTION_TOP, lettering(caption, 26), pale)
     if len(shown) > 1:
         _name_curves(canvas, shown)
-    description = ". ".join([caption, *(unstyled(score_line(_, need)) for need in shown)])
-    return Chart(canvas.png(), shortened(description, LONGEST_DESCRIPTION))
+    description = ". ".join([caption, *(score_line(_, need) for need in shown)])
+    return Chart(canvas.png(), description)
 
 
 def _shown(_: Words, plan: Plan) -> list[Need]:

@@ -5,7 +5,7 @@ from bot.core.report import Section
 from bot.core.words import N_, Words, bold, bulleted, dotted, number, points_in_range
 from bot.exams.cuts.lines import standing_text
 from bot.semester.need.own_parts import OwnCourse
-from bot.semester.need.plan import Plan, PlanPart
+from bot.semester.need.plan import Plan, PlanPart, marked_weight
 from engine.results import Range
 from engine.semester.classes import PartKind
 from engine.semester.forecast import earned
@@ -28,7 +28,7 @@ def parts_section(_: Words, plan: Plan, own: OwnCourse | None = None) -> Section
     in_all = own.points if own else None
     per_weight = in_all / 100 if in_all else 1.0
     so_far = float(earned([piece.part for piece in plan.pieces])) * per_weight if in_all else plan.earned
-    marked = float(sum(piece.marked_weight for piece in plan.pieces)) * per_weight
+    marked = float(marked_weight(plan.pieces)) * per_weight
     title = _(
         "So far: {earned} of the {weight} points marked", earned=number(so_far, 2), weight=number(marked, 2)
     )

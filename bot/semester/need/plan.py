@@ -86,6 +86,10 @@ class PlanPart:
         return ZERO if self.is_extra else exact(part.weight)
 
 
+def marked_weight(pieces: Sequence[PlanPart]) -> Fraction:
+    return sum((piece.marked_weight for piece in pieces), ZERO)
+
+
 @dataclass(frozen=True)
 class Outcome:
     """A total, and each grade's chance with it. The total is None where it is yet to be seen."""
@@ -140,7 +144,7 @@ class Plan:
 
     @property
     def marked_weight(self) -> float:
-        return float(rounded(sum((piece.marked_weight for piece in self.pieces), ZERO)))
+        return float(rounded(marked_weight(self.pieces)))
 
     @property
     def has_achievement(self) -> bool:
@@ -239,7 +243,7 @@ def progress(pieces: Sequence[PlanPart], grading: Grading, size: int | None) -> 
     if Remaining.of(parts):
         outcome, total = Outcome(None, curve.chances(curve.totals)), exact(summary(curve.totals).estimate)
     level = ACHIEVEMENT.scale.labels[ACHIEVEMENT.grade(total)] if grading.scale.rule is Rule.SCHOOL else ""
-    marked = float(rounded(sum((piece.marked_weight for piece in pieces), ZERO)))
+    marked = float(rounded(marked_weight(pieces)))
     return Progress(outcome, float(rounded(earned(parts))), marked, curve.top if on_curve else None, level)
 
 

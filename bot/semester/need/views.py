@@ -7,6 +7,7 @@ from bot.core.grading import scale_label, scale_menu
 from bot.core.report import Chart, Choice, Question, Report, Section, instead, run
 from bot.core.typed import visible
 from bot.core.words import N_, Words, bold, dotted, number
+from bot.exams.cuts.lines import LITTLE_KNOWN
 from bot.semester.need import own_numbers
 from bot.semester.need.answer import answer_lines
 from bot.semester.need.chart import chance_chart
@@ -31,7 +32,7 @@ def need(_: Words, planned: CoursePlan, options: NeedOptions) -> Report:
         if plan.left
         else _("{course} · semester grade", course=course.name)
     )
-    rough = _("Little is known yet, so take this as a rough guess. It sharpens as classmates submit.")
+    rough = _(LITTLE_KNOWN)
     waiting = _("The newest few scores may be waiting.") if plan.means and planned.linked.exams else ""
     missing = [link for link, piece in zip(planned.linked.links, plan.pieces, strict=True) if not piece.score]
     polled = [link for link in missing if link.exam and not link.exam.closed]
