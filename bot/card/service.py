@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from statistics import fmean
 
@@ -37,6 +37,7 @@ class CourseGrade:
     size: int | None = None
     progress: Progress | None = None
     card: ReportCard | None = None
+    is_partial: bool = False  # of some exam, only the multiple choice is marked
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,8 @@ def course_grades(context: Context) -> list[CourseGrade]:
             pieces, size = plan_parts_and_size(context.server, linked, owns)
             so_far, count = progress(pieces, grading, size), sum(one.count for one in pieces)
             is_certain = scale.is_absolute and so_far.outcome.total is not None
-            grades.append(CourseGrade(linked.course, so_far.outcome, is_certain, count, size, so_far))
+            graded = CourseGrade(linked.course, so_far.outcome, is_certain, count, size, so_far)
+            grades.append(replace(graded, is_partial=any(one.is_partial and one.score for one in pieces)))
     return grades
 
 

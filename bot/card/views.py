@@ -8,7 +8,7 @@ from bot.core.report import Choice, Menu, Report, Section, page_buttons, page_fo
 from bot.core.words import Words, bold, dotted, number, shortened
 from bot.exams.cuts.table import details_menu, exams_table, table_key
 from bot.semester.need.answer import likely_grade
-from bot.semester.need.grounds import rank_so_far
+from bot.semester.need.grounds import PARTIAL, rank_so_far
 
 # These keep the card within a Discord message, with the most courses and a full page of exams.
 
@@ -92,4 +92,5 @@ def _course_line(_: Words, graded: CourseGrade) -> str:
     total = _("{earned} of the {weight} points marked", earned=so_far.earned, weight=so_far.marked)
     rank = rank_so_far(_, so_far.top, graded.size) if so_far.top else ""
     rests = "" if graded.is_certain else count_text(_, graded.count) if graded.count else _("a rough guess")
-    return f"{dotted([f'{name}: {grade}', level])}\n↳ {dotted([total, rank, rests])}"
+    basis = dotted([total, rank, rests, _(PARTIAL) if graded.is_partial else ""])
+    return f"{dotted([f'{name}: {grade}', level])}\n↳ {basis}"

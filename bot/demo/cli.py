@@ -12,7 +12,7 @@ from bot.core.context import Context
 from bot.core.names import capital_grade_name, place_name
 from bot.core.report import Report, Section
 from bot.core.terminal import chart_option, print_report, save_chart, worded
-from bot.core.words import N_, Words, number, points_in_range
+from bot.core.words import N_, Words, points_in_range
 from bot.exams.cuts import service as cuts
 from bot.exams.cuts.service import ExamSummary
 from bot.exams.facts.service import change_facts
@@ -124,6 +124,6 @@ def _stage_line(_: Words, stage: str, answer: ExamSummary, true_cuts: tuple[Cut,
     return _(
         "{stage}: ranges {width} points wide, cuts **{error}** points off, on average",
         stage=stage,
-        width=number(float(np.mean([cut.high - cut.low for cut, _true in pairs])), 1),
-        error=number(float(np.mean([abs(cut.estimate - true) for cut, true in pairs])), 1),
+        width=f"{np.mean([cut.high - cut.low for cut, _true in pairs]):.1f}",
+        error=f"{np.mean([abs(cut.estimate - true) for cut, true in pairs]):.1f}",
     )

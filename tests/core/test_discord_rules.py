@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.core.chat.messages import message
+from bot.core.chat.messages import _escaped, markdown, message
 from bot.core.report import Report, Section
+from bot.core.words import BOLD
 
 FIVE = [50, 60, 70, 80, 90]
 LINES = st.lists(
@@ -74,3 +75,11 @@ async def test_a_long_button_survives_a_restart_and_what_is_put_aside_is_unreada
     assert "class did" not in (aside := room.store.folder / "buttons-0.json").read_text()
     await room.restart()
     assert "z = (77 − 61) / 17" in await reply.explained() and not aside.exists()
+
+
+@settings(derandomize=True, max_examples=1000)
+@given(
+    st.lists(st.sampled_from([*"\\*_`|[]~<>#@:/.-+ \n1ta", BOLD, "discord", "://"]), max_size=6).map("".join)
+)
+def test_the_short_cut_past_escaping_skips_nothing(text):
+    assert markdown(text) == _escaped(text).replace(BOLD, "**")

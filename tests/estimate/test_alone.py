@@ -154,3 +154,11 @@ def test_the_terminal_reads_an_announcement_too(capsys):
     assert main(["estimate", "--fact", ANNOUNCEMENT, "--score", "112", "--scale", "percentile"]) == 0
     out = capsys.readouterr().out
     assert "112 out of 160" in out and "Read: mean 101, median 104" in out and "Median: 104" in out
+
+
+@pytest.mark.parametrize(
+    ("score", "beyond"), [("99", "highest score 90"), ("5", "lowest score 20"), ("90", "")]
+)
+async def test_a_score_past_an_announced_extreme_is_pointed_out(new_room, score, beyond):
+    reply = await new_room.join().run("estimate", score=score, figures="mean 60, high 90, low 20")
+    assert (f"beyond the announced {beyond}" in reply) == bool(beyond)

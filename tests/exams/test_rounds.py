@@ -95,6 +95,26 @@ async def test_a_new_round_takes_no_snapshot_and_keeps_each_members_noise(room):
     assert (snapshot(room).number, len(snapshot(room).poll.scores)) == (old.number + 1, 5)
 
 
+async def test_the_card_says_that_the_multiple_choice_stands_in(room):
+    await room.rep.run("exam create", name="Maths midterm", max=70, whole=100, scale="5-grade")
+    await room.rep.run("course create", name="Maths", parts="Midterm 40, Final 60")
+    await (student := room.join()).submit(50)
+    assert "standing in for the whole paper" in await student.run("me")
+    await remark(room)
+    await student.submit(75)
+    assert "standing in" not in await student.run("me")
+
+
+async def test_a_new_round_says_that_the_rank_must_be_given_again(room):
+    await room.rep.run("exam create", name="Maths", size=230)
+    ranked, unranked = room.join(), room.join()
+    await ranked.submit(82, rank="30")
+    await unranked.submit(70)
+    await remark(room)
+    asked = [await (await one.run("me")).press("Maths") for one in (ranked, unranked)]
+    assert ["add it again" in one for one in asked] == [True, False]
+
+
 async def test_a_slip_joins_under_one_maximum_only(room):
     await room.rep.run("exam create", name="Maths", size=230)
     people = await room.crowd(THIRTY[:5], rank="100")

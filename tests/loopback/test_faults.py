@@ -116,6 +116,21 @@ async def test_a_full_disk_is_told_and_loses_nothing(discord, data, vault):
     assert [member for member, row in rows.items() if row.entry] == [0, 2]
 
 
+@linux_only
+async def test_a_disk_that_fills_in_a_burst_keeps_just_the_confirmed_scores(discord, data, vault):
+    import resource
+
+    async with running(discord, data) as process:
+        await discord.ask(*burst(discord, [0]))
+        resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (100_000, resource.RLIM_INFINITY))
+        await discord.ask(*(exchanges := burst(discord, range(1, 200))))
+    confirmed = [0, *(member for member, one in enumerate(exchanges, 1) if "not saved" not in one.text)]
+    rows, snapshot = stored(data, vault, range(200))
+    assert 1 < len(confirmed) < 200
+    assert [member for member, row in rows.items() if row.entry] == confirmed
+    assert len(snapshot.poll.scores) == len(confirmed) // 5 * 5
+
+
 async def test_a_corrupt_or_newer_exam_leaves_the_others_working(discord, data):
     names, files = ["Garbled", "Emptied", "Newer", "Fine"], []
     async with running(discord, data) as process:

@@ -75,7 +75,7 @@ def as_bare_text(report: Report, issue: Callable[[Action], str]) -> Message:
 
 
 def _file(chart: Chart) -> discord.File:
-    description = shortened(unstyled(chart.description), LONGEST_FIELD)
+    description = shortened(chart.description, LONGEST_FIELD)
     return discord.File(BytesIO(chart.png), CHART_NAME, description=description)
 
 

@@ -75,7 +75,7 @@ def _alt_text(_: Words, summary: Summary) -> str:
         if cut.score
     )
     lines = [_("The class's score curve"), mean_line(_, summary), ", ".join(cuts)]
-    return ". ".join(lines)
+    return unstyled(". ".join(lines))
 
 
 def _extent(summary: Summary) -> tuple[float, float]:

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from bot.core.facts import fact_name
 from bot.core.mean_curves import mean_curve_label
 from bot.core.names import capital_grade_name, grade_name, place_name
 from bot.core.report import Section
@@ -139,6 +140,10 @@ def cautions(_: Words, summary: Summary) -> tuple[str, ...]:
         )
     if summary.rests_on_little and not summary.rank:
         lines.append(_(LITTLE_KNOWN))
+    if beyond := summary.passed_extreme:
+        lines.append(
+            _("**This score lies beyond the announced {fact}.** Check both.", fact=fact_name(_, beyond))
+        )
     lines.append(small_class_note(_, summary.scale, size))
     if size and count > size:
         lines.append(

@@ -23,7 +23,7 @@ from engine.errors import UserError
 from engine.evidence import Evidence
 from engine.inference import infer
 from engine.results import Posterior
-from storage.records import Exam, MemberRow, ShownCuts
+from storage.records import Exam, MemberRow, ShownCuts, Submission
 from storage.server import Server
 
 LONGEST_TREND = 60
@@ -95,7 +95,7 @@ def confirmed_row(context: Context, exam: Exam) -> MemberRow:
     if row.entry is None:
         raise UserError(NONE_HERE, exam=exam)
     if row.entry.on_hold:
-        raise Question(partial(_still_right, exam=exam, score=row.entry.score))
+        raise Question(partial(_still_right, exam=exam, entry=row.entry))
     return row
 
 
@@ -154,15 +154,18 @@ def _remember_cuts(server: Server, exam: Exam, posterior: Posterior) -> None:
             table.put((*(trend if len(trend) < LONGEST_TREND else trend[::2]), shown))
 
 
-def _still_right(_: Words, exam: Exam, score: float) -> Report:
+def _still_right(_: Words, exam: Exam, entry: Submission) -> Report:
+    score = entry.score
     named = {"exam": exam_name(_, exam), "score": score, "maximum": exam.spec.max_score}
     why = _("The maximum of {exam} was lowered after your {score}.", **named)
     if exam.spec.earlier_maxima:
         why = _("The marking of {exam} has changed since your {score}. It is now out of {maximum}.", **named)
+    slip = _("Your rank was for the earlier marks, so add it again afterwards.")
+    lines = why, slip if entry.rank and exam.spec.earlier_maxima else ""
     confirm = Choice(
         _("I got {score} out of {maximum}", **named), instead("submit", score=number(score), exam=exam.id)
     )
     update = Choice(_("Enter my new score"), instead("submit", score=None, exam=exam.id), primary=True)
     return Report(
-        _("Is your score still right?"), (why,), buttons=(update, *[confirm] * (score <= exam.spec.ceiling))
+        _("Is your score still right?"), lines, buttons=(update, *[confirm] * (score <= exam.spec.ceiling))
     )

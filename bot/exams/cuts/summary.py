@@ -5,12 +5,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bot.core.words import decimals_for, number, points
-from engine.evidence import Evidence, Rank
+from engine.evidence import Evidence, Fact, FactKind, Rank
 from engine.ledger import Own
 from engine.results import Cut, Estimate, Method, Posterior, Range, Standing, ranked_standing
 from engine.scales import Scale
 
 LARGEST_NUDGE = 2.0  # of a top percent. A larger one would be a step as a what-if moves
+OUTWARDS = {FactKind.HIGHEST: 1, FactKind.LOWEST: -1}
 FEW_SCORES = 10
 WELL_KNOWN = 0.03  # of the maximum: a mean with a narrower range gets one more digit
 
@@ -78,6 +79,14 @@ class Summary:
     @property
     def rests_on_little(self) -> bool:
         return not self.is_exact and self.estimate.count < FEW_SCORES and not self.estimate.update.facts
+
+    @property
+    def passed_extreme(self) -> Fact | None:
+        """The announced highest or lowest score, if the reader's is past it."""
+        for fact in self.evidence.facts:
+            if self.standing and OUTWARDS.get(fact.kind, 0) * (self.standing.score - fact.value) > 0:
+                return fact
+        return None
 
     @cached_property
     def grade(self) -> str | None:

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 from bot.core.canvas import FULL, GAP, GREY, INK, WIDTH, Canvas, Strengths, grade_colours, lettering, pill
 from bot.core.names import capital_grade_name
 from bot.core.report import Chart
-from bot.core.words import Words, number
+from bot.core.words import Words, number, unstyled
 from bot.semester.need.answer import score_line
 from bot.semester.need.plan import Plan
 from engine.results import Floats
@@ -44,7 +44,7 @@ def chance_chart(_: Words, plan: Plan) -> Chart | None:
     if len(shown) > 1:
         _name_curves(canvas, shown)
     description = ". ".join([caption, *(score_line(_, need) for need in shown)])
-    return Chart(canvas.png(), description)
+    return Chart(canvas.png(), unstyled(description))
 
 
 def _shown(_: Words, plan: Plan) -> list[Need]:
