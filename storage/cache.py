@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from cachetools import LRUCache
 
 T = TypeVar("T")
-MOST_EXAMS = 128  # at about 1 MB each. A page of /me needs 16, and those of its courses
+MOST_EXAMS = 128  # at about 0.3 MB each. A page of /me needs 16, and those of its courses
 
 
 class Cache:

@@ -68,22 +68,23 @@ class Classes:
         mean = marks @ shares
         return mean, np.sqrt(np.maximum(marks**2 @ shares - mean**2, 0))
 
-    @cached_property
-    def seat_of(self) -> Lines:
-        """Where a score falls in each class, smoothly. The whole part is how many students are below."""
+    def seats_of(self, scores: Array) -> Array:
+        """Where scores fall in each class, smoothly. The whole part is how many students are below."""
         seating = self.seating
-        scores = np.empty((len(self.scores), len(seating.seats) + 2))
-        scores[:, 0] = seating.grid.edges[0]
-        scores[:, 1:-1] = self.scores
-        scores[:, -1] = seating.grid.edges[-1]
-        return Lines(scores, np.concatenate([[0], seating.seats, [seating.size + 1 - 1e-6]]))
+        listed = np.empty((len(self.scores), len(seating.seats) + 2))
+        listed[:, 0], listed[:, 1:-1], listed[:, -1] = (
+            seating.grid.edges[0],
+            self.scores,
+            seating.grid.edges[-1],
+        )
+        return Lines(listed, np.concatenate([[0], seating.seats, [seating.size + 1 - 1e-6]])).at(scores)
 
     def lowest_scores(self, scale: Scale) -> Array:
         """For each boundary (row) and class, the lowest score that is above it, or infinity if none is."""
         seating, half = self.seating, self.seating.grid.step / 2
         size, places = seating.size, scale.seats(seating.size)
         last_in = seating.marked(self.at(size + 1 - places))
-        below, up_to = (np.floor(self.seat_of.at(last_in + side)) for side in (-half, half))
+        below, up_to = np.floor(self.seats_of(last_in + np.array([-half, half])[:, None, None]))
         # Each tie is judged against its own boundary alone: p% of N is 1% of p × N.
         boundary = replace(scale, bounds=(1,))
         stays = boundary.grade_of_rank(size - up_to + 1, up_to - below, size * np.array(scale.bounds)) == 0

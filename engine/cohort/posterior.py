@@ -155,7 +155,7 @@ class CohortPosterior:
     def standing(self, score: float) -> Standing:
         spec, seating = self.announced.spec, self.classes.seating
         size, half = seating.size, seating.grid.step / 2
-        below, up_to = self.classes.seat_of.at(np.array([score - half, score + half])).T
+        below, up_to = self.classes.seats_of(np.array([score - half, score + half])).T
         top = 100 * (size + 0.5 - ((below + up_to) / 2).clip(1, size)) / size
         place = (size + 1 - np.floor(up_to)).clip(max=size)
         tops, places = quantiles(np.array([top, place]), self.weights, (0.5, 0.05, 0.95, *MIDDLE)).tolist()
