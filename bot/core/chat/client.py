@@ -2,8 +2,8 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from datetime import datetime
 from typing import Any, TypeVar
 
@@ -21,6 +21,8 @@ from storage.store import Store
 T = TypeVar("T")
 NETWORK_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
 MOST_A_MINUTE = 40  # requests from one member
+# Discord waits three seconds for an acknowledgement. One with a chart must leave early, and in no long queue.
+ANSWER_WITHIN, MOST_UPLOADING = 1.6, 60
 CROWDED = 400  # requests under way at once: too many to answer any before all are acknowledged
 RUSH = 100  # acknowledgements under way at once
 STORED_AT_ONCE, DRAWN_AT_ONCE = 32, 10  # jobs, which another server may have to wait for
@@ -78,7 +80,7 @@ class Client(discord.Client):
         self.touched: set[int] = set()  # servers whose boards may be out of date
         self.editing: dict[int, asyncio.Task[None]] = {}  # boards, by their message
         self._unacknowledged = 0
-        self.uploading = 0  # replies on their way as acknowledgements
+        self._uploads = asyncio.Semaphore(MOST_UPLOADING)  # replies on their way as acknowledgements
         self._hurry: asyncio.Future[None] | None = None
 
     async def on_server(self, server_id: int, job: Callable[[Server], T], *, in_bulk: bool = False) -> T:
@@ -93,14 +95,30 @@ class Client(discord.Client):
             with suppress(*NETWORK_ERRORS):
                 await self.board_message(board).delete()
 
-    async def ready_soon(self, work: "asyncio.Task[Any]", seconds: float) -> bool:
+    @asynccontextmanager
+    async def turn_to_answer(self, work: "asyncio.Task[Any]") -> AsyncIterator[bool]:
+        """Whether the work is done, and there is room to send it, soon enough to be the acknowledgement."""
+        deadline, has_room = asyncio.get_running_loop().time() + ANSWER_WITHIN, False
+        if await self._is_done_soon(work):
+            with suppress(TimeoutError):
+                async with asyncio.timeout_at(deadline):
+                    has_room = await self._uploads.acquire()
+        try:
+            yield has_room
+        finally:
+            if has_room:
+                self._uploads.release()
+
+    async def _is_done_soon(self, work: "asyncio.Task[Any]") -> bool:
         """Waits for it, unless a crowd arrives."""
         if self._hurry is None or self._hurry.done():
             self._hurry = asyncio.get_running_loop().create_future()
         if len(self.answering) >= CROWDED:
             self._hurry.set_result(None)
         else:
-            await asyncio.wait((work, self._hurry), timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait(
+                (work, self._hurry), timeout=ANSWER_WITHIN, return_when=asyncio.FIRST_COMPLETED
+            )
         return work.done()
 
     @contextmanager

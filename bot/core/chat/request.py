@@ -21,8 +21,6 @@ from storage.server import Server
 
 P = ParamSpec("P")
 T = TypeVar("T")
-# Discord waits three seconds for an acknowledgement. One with a chart must leave early, and in no long queue.
-ANSWER_WITHIN, MOST_UPLOADING = 1.6, 60
 UNANSWERABLE = (10015, 10062, 40060, 50027)  # the interaction has expired, or somebody else has answered it
 RESTARTING = N_("The bot is restarting, so nothing was saved. Try again in a minute.")
 PERMISSIONS = {
@@ -129,10 +127,13 @@ class Request:
         # Taking the place of a public message would show the reply to everyone.
         in_place = in_place and interaction.message is not None and interaction.message.flags.ephemeral
         work = asyncio.create_task(self._report(handler, accepted=not client.stopping))
+        async with client.turn_to_answer(work) as is_in_time:
+            if is_in_time:
+                await self._deliver(work.result(), in_place=in_place)
+                return
         try:
-            if not await client.ready_soon(work, ANSWER_WITHIN) or client.uploading >= MOST_UPLOADING:
-                with client.acknowledging():
-                    await interaction.response.defer(ephemeral=True, thinking=not in_place)
+            with client.acknowledging():
+                await interaction.response.defer(ephemeral=True, thinking=not in_place)
         except NETWORK_ERRORS as error:  # Discord has told the member so, or sent the interaction twice
             log_failure("Acknowledging", error)
             await work
@@ -155,15 +156,10 @@ class Request:
         parts: dict[str, Any] = {"content": reply.text, "embeds": reply.embeds, "view": reply.view}
         if response.is_done():
             await self.interaction.edit_original_response(**parts, attachments=reply.files)
-            return
-        self.client.uploading += 1
-        try:
-            if in_place:
-                await response.edit_message(**parts, attachments=reply.files)
-            else:
-                await response.send_message(**parts, files=reply.files, ephemeral=True)
-        finally:
-            self.client.uploading -= 1
+        elif in_place:
+            await response.edit_message(**parts, attachments=reply.files)
+        else:
+            await response.send_message(**parts, files=reply.files, ephemeral=True)
 
     async def refuse(self, error: Exception) -> None:
         """For a failure before any handler was reached."""
