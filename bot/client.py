@@ -15,6 +15,7 @@ from bot.core.chat import boards
 from bot.core.chat.client import Client, Interaction
 from bot.core.chat.commands import MESSAGE_COMMANDS, TOP_LEVEL, CommandTree, Translator, on_press
 from bot.core.chat.logs import log, log_failure
+from bot.core.facts import stated_paper
 from bot.core.words import FEATURES, catalogue
 from bot.exams.submit.views import warm_up
 from bot.hosting import retention
@@ -56,8 +57,8 @@ class Bot(Client):
 
     async def on_ready(self) -> None:
         self.touched.update(await self._clean_up())
-        await asyncio.to_thread(sheet.warm_up)
-        await asyncio.to_thread(warm_up)
+        for first_use in (sheet.warm_up, warm_up, partial(stated_paper, "mean 50")):  # each is slow
+            await asyncio.to_thread(first_use)
         log.info("Ready in %d servers", len(self.guilds))
         if not self.clean_up_regularly.is_running():
             self.clean_up_regularly.start()

@@ -16,7 +16,7 @@ SAMPLE_LINES, SAMPLE_WIDTH = 60, 2_000
 MOST_LINES = 3 * MOST_ROWS  # Some programs leave a blank line after each row.
 
 _SEP_LINE = re.compile(r'"?sep=([,;|\t])"?[,;\t]*\n', re.IGNORECASE)
-_DECIMAL_COMMA = re.compile(r"(?<![\d.,])(\d{1,3}),(\d{1,2})(?![\d.,])")
+_DECIMAL_COMMA = re.compile(r"(?<![\d.,])(?<!\d[-–~])(\d{1,3}),(\d{1,2})(?![\d.,])")
 _JOINED = re.compile(r"([가-힣]{2,4}|[A-Za-z ]{2,40}(?=[(/])) ?[(/]? ?(\d[\d.]*점?)\)?")  # 김가람(82), Ann/82
 # A word ends at a space, but `41 / 50`, `60 + 22`, `82 pts` and the band in `80 - 89: 5` are one word each.
 _WORD = re.compile(
