@@ -81,7 +81,10 @@ def own_reading(row: MemberRow) -> Own | None:
 
 
 def official_list(server: Server, exam: Exam) -> OfficialList | None:
-    return server.file(exam).official_list.get() if exam.has_official_list else None
+    """A long one is slow to fetch, and it changes only with the exam's revision."""
+    if not exam.has_official_list:
+        return None
+    return server.cache.get(server.id, exam.id, "list", exam.revision, server.file(exam).official_list.get)
 
 
 def _list_facts(official: OfficialList) -> tuple[Fact, ...]:
