@@ -79,9 +79,11 @@ def _spans(entries: Iterable[Entry]) -> list[str]:
 def _named(entries: list[Entry], typed: str) -> set[Entry]:
     """The entries that `5,7-9,C12,staff` names."""
     reasons, cells = set[str | None](), set[tuple[str, int]]()
+    last = max((entry.row.number for entry in entries), default=0) if typed else 0
     for word in typed.lower().replace(",", " ").split():
         if match := re.fullmatch(r"((?:\d+!)?[a-z]{1,3})?(\d{1,7})(?:-(\d{1,7}))?", word):
-            cells.update((match[1] or "", row) for row in range(int(match[2]), int(match[3] or match[2]) + 1))
+            rows = range(int(match[2]), min(int(match[3] or match[2]), last) + 1)  # `50-9999999` is the rest
+            cells.update((match[1] or "", row) for row in rows)
         elif word in list(Why):
             reasons.add(word)
         else:

@@ -42,6 +42,7 @@ def test_the_fact_that_is_named_for_bands_works(capsys):
         ("Name,Score /50¶Ann,40¶Bo,45", "--max 100", "--out-of 100", 2, 42.5),
         ("Name,Score¶Ann Oak,40¶Bo Elm,50¶¶Target,90", "", "--skip-rows 5", 2, 45),
         ("Name,Score¶Ann Oak,40¶Bo Elm,50¶¶Target,90", "", "--count-rows 5", 3, 60),
+        ("Name,Score¶Ann Oak,40¶Bo Elm,50¶¶Target,90", "", "--skip-rows 5-9999999", 2, 45),
         ("Score¶40¶80-90¶50", "--size 3", "--skip-rows unreadable", 2, 45),
         ("Score¶40¶140", "", "--max 200", 2, 90),
         ("Score¶40¶-4", "", "--min -10", 2, 18),
