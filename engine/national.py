@@ -2,8 +2,13 @@
 
 from dataclasses import replace
 
-from engine.evidence import Evidence, Fact, FactKind
+from engine.evidence import Evidence, ExamSpec, Fact, FactKind
 from engine.scales import CSAT, Rule, Scale
+
+
+def nationwide(spec: ExamSpec) -> ExamSpec:
+    """The same paper as the whole country sits it, which is what national cuts must fit."""
+    return replace(spec, scale=CSAT, size=None)
 
 
 def national_scale(cuts: tuple[Fact, ...]) -> Scale:

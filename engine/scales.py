@@ -53,6 +53,11 @@ class Scale:
         return self.is_by_rank and self.has_grades
 
     @property
+    def has_achievement(self) -> bool:
+        """A Korean report card gives 성취도 beside the rank grade."""
+        return self.rule is Rule.SCHOOL
+
+    @property
     def shares(self) -> tuple[float, ...]:
         """The percentage above each boundary. For a curve on the mean, that is if the class is a bell."""
         return self.bounds if self.is_by_rank else tuple(100 * NormalDist().cdf(-z) for z in self.bounds)

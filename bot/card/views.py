@@ -11,11 +11,7 @@ from bot.semester.need.answer import likely_grade
 from bot.semester.need.grounds import PARTIAL, rank_so_far
 
 # These keep the card within a Discord message, with the most courses and a full page of exams.
-
-
 LONGEST_NAME = 24
-
-
 MOST_AVERAGES = 3
 
 

@@ -138,7 +138,7 @@ def parse_one_score(text: str) -> TypedScore:
     full, *lost = re.split(r" ?[-−–] ?", tidy(text).lower()) if len(text) <= LONGEST_TEXT else [""]
     if lost and all(map(_POINTS.fullmatch, [full, *lost])):
         out_of = parse_number(full)
-        points = round(parse_number(full) - sum(map(parse_number, lost)), DECIMALS)
+        points = round(out_of - sum(map(parse_number, lost)), DECIMALS)
         if points >= 0 < out_of:  # `80-90` is a guess at a range
             return TypedScore(points, out_of, is_fraction=True, is_deducted=True)
     return parse_typed(text)

@@ -27,8 +27,8 @@ from engine.errors import UserError
 from engine.evidence import Evidence, ExamSpec, Fact, FactKind, Poll, Recall, Slip
 from engine.facts import check_facts
 from engine.inference import infer
-from engine.national import graded_nationally
-from engine.scales import CSAT, Scale
+from engine.national import graded_nationally, nationwide
+from engine.scales import Scale
 
 FINEST_STEP = 0.01
 
@@ -82,7 +82,7 @@ def estimate(options: EstimateOptions) -> OwnEstimate:
     with option("fact"):
         found = tuple(read_figures(text, spec) for text in options.facts)
     national = tuple(dict.fromkeys(cut for one in found for cut in one.national))
-    check_facts(replace(spec, scale=CSAT, size=None), national)
+    check_facts(nationwide(spec), national)
     facts = (
         *(Fact(kind, points(figure)) for kind, figure in figures.items()),
         *(fact for one in found for fact in one.facts),

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.core.facts import LONGEST_POST, NOT_A_FACT, figures_lines, read_figures, stated_paper
 from bot.core.grading import scale_menu, usual_scale
 from bot.core.names import exam_name
-from bot.core.report import MOST_CHOICES, Action, Choice, Form, FormField, Menu, Report, again, run
+from bot.core.report import Action, Choice, Form, FormField, Menu, Report, again, run
 from bot.core.words import Words, number
 from bot.estimate.alone import LoneEstimate
 from bot.exams.cuts.charts import standing_chart
@@ -44,10 +44,7 @@ def answer(_: Words, alone: LoneEstimate, *, has_scale: bool, explain: bool) -> 
 
 
 def facts_menu(_: Words, exams: list[Exam], figures: str) -> Menu:
-    choices = (
-        Choice(exam_name(_, exam), run("own_facts", exam=exam.id, fact=figures))
-        for exam in exams[:MOST_CHOICES]
-    )
+    choices = (Choice(exam_name(_, exam), run("own_facts", exam=exam.id, fact=figures)) for exam in exams)
     return Menu(_("Add these figures to an exam"), tuple(choices), _("Add the figures to: "))
 
 

@@ -12,7 +12,7 @@ from bot.core.words import Words
 from engine.errors import UserError
 from engine.evidence import ExamSpec, Fact
 from engine.facts import check_facts, could_hold
-from engine.scales import CSAT
+from engine.national import nationwide
 from storage.records import Exam
 
 MOST_FACTS = 25
@@ -34,18 +34,14 @@ def announce(exam: Exam, text: str, about: str = "") -> Announcement:
         spec = replace(exam.spec, max_score=exam.whole_max)
         figures = read_figures(text, spec)
         facts, gone = _added(spec, exam.whole_facts, figures.facts)
-        national, outdated = _added(_nationwide(spec), exam.national, figures.national)
+        national, outdated = _added(nationwide(spec), exam.national, figures.national)
         return Announcement(replace(exam, whole_facts=facts, national=national), figures, (*gone, *outdated))
     if exam.whole_max:
         text = MULTIPLE_CHOICE.sub("", text)  # the reader leaves out what is about a part of the paper
     figures = read_figures(text, exam.spec, partial(points_in, exam))
     facts, gone = _added(exam.spec, exam.facts, figures.facts)
-    national, outdated = _added(_nationwide(exam.spec), exam.national, figures.national)
+    national, outdated = _added(nationwide(exam.spec), exam.national, figures.national)
     return Announcement(replace(exam, facts=facts, national=national), figures, (*gone, *outdated))
-
-
-def _nationwide(spec: ExamSpec) -> ExamSpec:
-    return replace(spec, scale=CSAT, size=None)
 
 
 def _added(

@@ -44,7 +44,7 @@ def which_column(columns: Sequence[Column]) -> Question:
 def column_choices(_: Words, columns: Sequence[Column]) -> tuple[Choice, ...]:
     """What was settled about one column's rows and maximum doesn't hold for another."""
     afresh = partial(again, skip="", count="", out_of=0.0)
-    return tuple(Choice(one.name_in(_), afresh(column=one.key)) for one in columns[:MOST_CHOICES])
+    return tuple(Choice(one.name_in(_), afresh(column=one.key)) for one in columns)
 
 
 def spans(places: Iterable[tuple[str, int]]) -> list[str]:

@@ -10,6 +10,7 @@ import json
 from base64 import urlsafe_b64encode
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -132,9 +133,8 @@ class CustomIds:
             self._aside.unlink()
 
     def _owners(self, server_id: int, member: int) -> tuple[str, str]:
-        return self._vault.digest("held", server_id).hex(), self._vault.digest(
-            "held", server_id, member
-        ).hex()
+        digest = partial(self._vault.digest, "held", server_id)
+        return digest().hex(), digest(member).hex()
 
     def _name(self, key: str) -> str:
         return self._vault.digest("held action", key).hex()

@@ -4,7 +4,7 @@ from bot.core.chat.commands import slash
 from bot.core.chat.request import Request
 from bot.core.facts import fact_name, figures_lines
 from bot.core.names import exam_name
-from bot.core.report import MOST_CHOICES, Choice, Menu, Report, Section, again
+from bot.core.report import Choice, Menu, Report, Section, again
 from bot.core.words import N_, Words, bulleted
 from bot.exams.commands import EXAM, WHICH_EXAM
 from bot.exams.cuts.lines import TEXTBOOK_FACTS, basis, cautions, cuts_section
@@ -65,5 +65,5 @@ def _facts_report(_: Words, known: ExamSummary) -> Report:
             cuts_section(_, known.summary),
         ),
         footer=basis(_, known.summary),
-        menus=(Menu(_("Remove a fact"), tuple(removals[:MOST_CHOICES]), _("Remove: ")),),
+        menus=(Menu(_("Remove a fact"), tuple(removals), _("Remove: ")),),
     )

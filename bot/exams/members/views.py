@@ -1,7 +1,7 @@
 """The opener's controls, and the organisers' overview of members' exams."""
 
 from bot.core.names import exam_name
-from bot.core.report import MOST_CHOICES, Choice, Form, FormField, Menu, Report, again, instead, run
+from bot.core.report import Choice, Form, FormField, Menu, Report, again, instead, run
 from bot.core.settings import settings_line
 from bot.core.words import Words
 from bot.exams.members.service import MembersExams, current_settings
@@ -53,10 +53,7 @@ def oversight(_: Words, state: MembersExams) -> Report:
         if state.allowed
         else _("Only organisers can open and run exams. Those already open still take scores."),
     )
-    exams = (
-        Choice(exam_name(_, exam), again(allowed=None, take_over=exam.id))
-        for exam in state.exams[:MOST_CHOICES]
-    )
+    exams = (Choice(exam_name(_, exam), again(allowed=None, take_over=exam.id)) for exam in state.exams)
     switch = _("Switch members' exams off") if state.allowed else _("Switch members' exams on")
     return Report(
         _("Members' exams"),

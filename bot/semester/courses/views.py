@@ -7,7 +7,6 @@ from bot.core.grading import scale_label, scale_menu
 from bot.core.linking import LinkedCourse, LinkedPart
 from bot.core.names import exam_name, expiry_note, size_text
 from bot.core.report import (
-    MOST_CHOICES,
     Choice,
     Menu,
     Page,
@@ -95,7 +94,7 @@ def _course_report(_: Words, title: str, saved: SavedCourse, next_step: str = ""
             f"{part.name} = {exam_name(_, exam)}",
             instead("link_part", part=part.name, exam=exam.id, course=course.id),
         )
-        for part, exam in saved.unclear[:MOST_CHOICES]
+        for part, exam in saved.unclear
     )
     awaited = [
         link.part for link in linked.links if link.is_exam and not link.exam and link.part.exam != NO_EXAM

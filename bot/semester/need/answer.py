@@ -12,7 +12,7 @@ def answer_lines(_: Words, plan: Plan) -> tuple[str, ...]:
     return (
         *_need_lines(_, plan),
         *_outcome_lines(_, plan),
-        _achievement_line(_, plan) if plan.has_achievement else "",
+        _achievement_line(_, plan) if plan.grading.scale.has_achievement else "",
         small_class_note(_, plan.grading.scale, plan.size),
         _mean_question(_, plan),
     )

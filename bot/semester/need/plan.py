@@ -12,7 +12,6 @@ from bot.core.typed import TypedScore, parse_score
 from bot.exams.cuts.summary import FEW_SCORES
 from engine.errors import UserError
 from engine.results import Floats, Range, certain_grade
-from engine.scales import Rule
 from engine.semester.classes import Part, model_exam
 from engine.semester.draws import summary
 from engine.semester.forecast import Forecast, earned, forecast
@@ -147,11 +146,6 @@ class Plan:
         return float(rounded(marked_weight(self.pieces)))
 
     @property
-    def has_achievement(self) -> bool:
-        """A Korean report card gives 성취도 beside the rank grade."""
-        return self.grading.scale.rule is Rule.SCHOOL
-
-    @property
     def remaining(self) -> list[PlanPart]:
         return [piece for piece in self.pieces if piece.part.share is None]
 
@@ -242,7 +236,7 @@ def progress(pieces: Sequence[PlanPart], grading: Grading, size: int | None) -> 
     outcome = outcome_of(total, grading, curve)
     if Remaining.of(parts):
         outcome, total = Outcome(None, curve.chances(curve.totals)), exact(summary(curve.totals).estimate)
-    level = ACHIEVEMENT.scale.labels[ACHIEVEMENT.grade(total)] if grading.scale.rule is Rule.SCHOOL else ""
+    level = ACHIEVEMENT.scale.labels[ACHIEVEMENT.grade(total)] if grading.scale.has_achievement else ""
     marked = float(rounded(marked_weight(pieces)))
     return Progress(outcome, float(rounded(earned(parts))), marked, curve.top if on_curve else None, level)
 
